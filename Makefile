@@ -22,8 +22,7 @@ test: chromium $(READY)  ## run every check
 	$(BIN)/pytest tests/site
 
 studies: $(READY)  ## rerun the recorded studies; resumes if interrupted
-	$(BIN)/python -m ctrviz.course.record
-	$(BIN)/python -m ctrviz.course.timings
+	$(BIN)/python -m ctrviz.studies
 
 bench: $(READY) .peers/.installed  ## measure beside the peers; resumes if interrupted
 	PYTHONPATH=.peers $(BIN)/python -m benchmarks.run $(BENCH)

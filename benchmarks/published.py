@@ -4,20 +4,20 @@ The folder holds that project's lastfm.* and AMusic.* files, gzipped or not.
 """
 
 import sys
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import replace
+from functools import partial
+from itertools import product, starmap
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from ctrviz.analysis.studies import Trial
-from ctrviz.course.rankings import SEEDS, RankingTrial
-from ctrviz.course.record import record
+from ctrviz.studies.rankings import RANKINGS, measure, tuned_trials, tuning_trials
+from ctrviz.studies.study import Study, Trial
 
-RESULTS = Path("benchmarks/published.csv")
 CATALOGUES = {"lastfm": 2665, "AMusic": 12_929}
 MODELS = ["popularity", "ease", "mf", "neumf", "dmf", "deepcf", "ddfl"]
+CELLS = list(product(CATALOGUES, MODELS))
 # HR@10 and NDCG@10 from Deng et al. 2019
 PUBLISHED = {
     ("lastfm", "popularity"): (0.6628, 0.3862),
@@ -45,39 +45,26 @@ def read_split(folder: Path, data: str) -> tuple[Any, ...]:
     return train, test, items, {"given": read("test.negative").iloc[:, 1:100]}
 
 
-@dataclass(frozen=True)
-class PublishedTrial(RankingTrial):
-    folder: Path = Path()
-
-    def load(self) -> tuple[Any, ...]:
-        return read_split(self.folder, self.data)
-
-    def run(self) -> dict[str, Any]:
-        return {name: v for name, v in super().run().items() if name != "folder"}
+PUBLISHED_SPLITS = replace(RANKINGS, file=Path("benchmarks/published.csv"))
 
 
-def default_trials(data: str) -> list[RankingTrial]:
-    return RankingTrial.repeated(data, "ddfl", {}, SEEDS)
+def default_trials(data: str) -> list[Trial]:
+    return RANKINGS.trials(data, "ddfl")
+
+
+def fixed_trials(_: Study) -> list[Trial]:
+    groups = [*starmap(tuning_trials, CELLS), *map(default_trials, CATALOGUES)]
+    return [trial for group in groups for trial in group]
+
+
+def final_trials(study: Study) -> list[Trial]:
+    return [trial for cell in CELLS for trial in tuned_trials(*cell, study)]
 
 
 def main(folder: Path) -> None:
-    def placed(groups: list[list[RankingTrial]]) -> list[Trial]:
-        return [
-            PublishedTrial(**vars(t), folder=folder) for group in groups for t in group
-        ]
-
-    cells = list(product(CATALOGUES, MODELS))
-    first = placed(
-        [
-            *(RankingTrial.tuning(*cell) for cell in cells),
-            *map(default_trials, CATALOGUES),
-        ]
-    )
-    record(
-        RESULTS,
-        first,
-        lambda table: first + placed([RankingTrial.tuned(*c, table) for c in cells]),
-    )
+    on_splits = partial(measure, load=partial(read_split, folder))
+    study = replace(PUBLISHED_SPLITS, measure=on_splits)
+    study.record([fixed_trials, final_trials], Path("_build", study.file.name))
 
 
 if __name__ == "__main__":

@@ -11,8 +11,7 @@ from scipy import stats
 from benchmarks import published
 from benchmarks.peers import PEERS
 from ctrviz.analysis.noise import margin
-from ctrviz.analysis.studies import recorded
-from ctrviz.course import rankings
+from ctrviz.studies import rankings
 
 PAGE = Path("book/reference/benchmarks.md")
 NAMES = {
@@ -139,15 +138,14 @@ def ranking_scores() -> str:
     rows = []
     for data in [*published.CATALOGUES, "movies"]:
         is_ours = data == "movies"
-        table = pd.read_csv(rankings.RECORDED if is_ours else published.RESULTS)
+        study = rankings.RANKINGS if is_ours else published.PUBLISHED_SPLITS
         trials = {
-            NAMES[m]: rankings.RankingTrial.tuned(data, m, table)
-            for m in published.MODELS
+            NAMES[m]: rankings.tuned_trials(data, m, study) for m in published.MODELS
         }
         if not is_ours:
             trials["DDFL, defaults"] = published.default_trials(data)
         for name, own in trials.items():
-            runs, row = recorded(own, table), {"Data": data, "Model": name}
+            runs, row = study.rows(own), {"Data": data, "Model": name}
             for metric in ("HR@10", "NDCG@10"):
                 scores = runs[f"{metric}, {'100 random' if is_ours else 'given'}"]
                 row[metric] = f"{scores.mean():.4f} ± {margin(scores):.4f}"

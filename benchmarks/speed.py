@@ -14,7 +14,7 @@ import torch
 from benchmarks.peers import Sizes, peer_class
 from benchmarks.workloads import Workload
 from ctrviz import CTRClassifier
-from ctrviz.layers.products import product
+from ctrviz.layers.fast.products import product
 
 EPOCHS = 3  # ctrviz pays for encoding and set-up once in this many
 PEER_SECONDS = 1.5  # a peer's speed is steady, so it is timed on about this much

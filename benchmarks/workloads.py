@@ -45,7 +45,7 @@ def generate(cardinalities: list[int], rows: int) -> tuple[pd.DataFrame, np.ndar
     rng = np.random.default_rng(0)
     X = pd.DataFrame(
         {
-            f"field {number}": (rng.random(rows) ** 2 * size).astype(np.int64)
+            f"field {number} id": (rng.random(rows) ** 2 * size).astype(np.int64)
             for number, size in enumerate(cardinalities)
         },
         copy=False,

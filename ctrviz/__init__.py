@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from ctrviz.analysis.evaluation import evaluate_ranking
 from ctrviz.data import datasets
-from ctrviz.data.interactions import leave_one_out
-from ctrviz.data.reading import read_table
+from ctrviz.encoding.pairs import leave_one_out
 from ctrviz.estimators.classifier import CTRClassifier
-from ctrviz.estimators.loading import load
 from ctrviz.estimators.recommender import Recommender
+from ctrviz.estimators.saving import load
+from ctrviz.io.reading import read_table
 from ctrviz.report import compare
 
 if TYPE_CHECKING:

@@ -16,12 +16,15 @@ from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parents[1]
 ORDER = [
+    "io",
     "data",
+    "encoding",
     "layers",
     "models",
     "training",
     "estimators",
     "analysis",
+    "studies",
     "plots",
     "widgets",
     "report",

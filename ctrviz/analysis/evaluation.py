@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ctrviz.data.interactions import Interactions, check_pairs, find_ids
-from ctrviz.estimators.fitting import check_settings
+from ctrviz.encoding.interactions import Interactions
+from ctrviz.encoding.pairs import check_likes, find_ids
 from ctrviz.estimators.recommender import Recommender
+from ctrviz.estimators.settings import check_settings
 from ctrviz.training.ranking import CANDIDATES, hit, ndcg, rank_targets
 
 PAIRS_AT_ONCE = 2_000_000
@@ -35,12 +36,18 @@ def evaluate_ranking(
             repeats count once and the pair's own item is left out.
     """
     check_settings({"k": k})
-    users = find_ids(check_pairs(test)["user"], recommender.users_)
-    targets = find_ids(test["item"], recommender.items_)
+    ids = recommender.read_ids(test := check_likes(test))
+    users, targets = map(find_ids, ids, (recommender.users_, recommender.items_))
     known = np.flatnonzero((users >= 0) & (targets >= 0))
     seen = recommender.interactions_
-    if repeated := np.isin((users * seen.shape[1] + targets)[known], seen.keys).sum():
-        raise ValueError(f"{repeated} test pair(s) were also given to fit.")
+    keys = (users * seen.shape[1] + targets)[known]
+    if len(repeats := known[np.isin(keys, seen.keys)]):
+        user, item = (own.tolist()[repeats[0]] for own in ids)
+        raise ValueError(
+            f"{len(repeats)} test pair(s) were also given to fit, such as user {user!r} "
+            f"with item {item!r}. A test ranks only items that are new to the user, so "
+            "drop the repeats from it, or split with leave_one_out."
+        )
 
     if isinstance(candidates, Iterable) and not isinstance(candidates, str):
         blocks: Any = [(known, _given(candidates, targets, recommender.items_)[known])]

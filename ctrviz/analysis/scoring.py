@@ -1,7 +1,6 @@
 """Fit one model and score it: the step that studies and comparisons share."""
 
-from collections.abc import Mapping
-from pkgutil import resolve_name
+from collections.abc import Callable, Mapping
 from time import perf_counter
 from timeit import repeat
 from typing import Any
@@ -11,7 +10,7 @@ import pandas as pd
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import log_loss, roc_auc_score
 
-from ctrviz.estimators.boosting import Boosting
+from ctrviz.analysis.boosting import Boosting
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.models import CLICK_MODELS, Builder, find_builder
 
@@ -19,23 +18,21 @@ REQUEST_ROWS = 500  # latency is the time to score this many candidates
 
 
 def make_estimator(model: str | Builder, settings: Mapping[str, Any]) -> Any:
-    """Return the estimator for a name, "boosting", a "module:builder" or a builder."""
+    """Return the estimator for a name, "boosting" or a builder."""
     if model == "boosting":
         own = Boosting().get_params()
         return Boosting(**{name: settings[name] for name in own if name in settings})
-    if isinstance(model, str) and model.startswith("ctrviz."):
-        model = resolve_name(model)
     # Refuse a wrong name now, not after the other models have trained.
     find_builder(model, CLICK_MODELS | {"boosting": Boosting})
     return CTRClassifier(model, **settings)
 
 
 def fit_and_score(
-    estimator: Any, X: pd.DataFrame, y: Any, X_test: pd.DataFrame, y_test: Any
+    fit: Callable[[Any], Any], estimator: Any, X_test: pd.DataFrame, y_test: Any
 ) -> tuple[dict[str, float], np.ndarray]:
-    """Return the scores, and the test rows' click probabilities."""
+    """Call `fit(estimator)`. Return the scores, and the test rows' click probabilities."""
     started = perf_counter()
-    estimator.fit(X, y)
+    fit(estimator)
     seconds = perf_counter() - started
     probability = estimator.predict_proba(X_test)[:, 1].astype(float)
     observed, predicted = calibration_curve(

@@ -1,7 +1,7 @@
 """A recommender's distance space, and what a flat picture of it keeps."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
 
 from ctrviz.estimators.recommender import Recommender
+from ctrviz.models.hooks import find_hook
 
 
 @dataclass(frozen=True)
@@ -24,14 +25,14 @@ class Space:
     def of(cls, recommender: Recommender) -> Self:
         """Take a snapshot of a model with `positions()`, fitted or still training."""
         parts = recommender.module_.modules()
-        placer: Any = next((p for p in parts if hasattr(p, "positions")), None)
-        if placer is None:
+        positions = next(filter(None, (find_hook(p, "positions") for p in parts)), None)
+        if positions is None:
             raise ValueError(
                 f"{recommender.model!r} has no distance space. "
                 "Fit 'cml', 'fml', 'mefl' or 'ddfl'."
             )
         with torch.no_grad():
-            p, q = (places.cpu().numpy().copy() for places in placer.positions())
+            p, q = (places.cpu().numpy().copy() for places in positions())
         order = np.argsort(
             -np.bincount(recommender.interactions_.items, minlength=len(q)),
             kind="stable",

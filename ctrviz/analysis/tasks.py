@@ -1,6 +1,6 @@
 """What a comparison asks of each model: to predict clicks, or to rank items."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from time import perf_counter
@@ -8,36 +8,50 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import log_loss
 
+from ctrviz.analysis.boosting import Boosting
 from ctrviz.analysis.evaluation import evaluate_ranking
-from ctrviz.analysis.noise import influence
+from ctrviz.analysis.leaks import decisive_columns, find_log_time
+from ctrviz.analysis.noise import auc_influence
 from ctrviz.analysis.scoring import fit_and_score
-from ctrviz.analysis.splits import column_or_values, hold_out
-from ctrviz.data.copies import find_originals
-from ctrviz.data.encoder import Encoder, as_table
-from ctrviz.data.interactions import describe_items
-from ctrviz.data.labels import encode_labels
+from ctrviz.encoding.cells import distinct
+from ctrviz.encoding.copies import find_originals
+from ctrviz.encoding.encoder import Encoder
+from ctrviz.encoding.kinds import holds_times
+from ctrviz.encoding.labels import encode_labels, find_event
+from ctrviz.encoding.layout import Sizes
+from ctrviz.encoding.pairs import IDS, describe_items, leave_one_out, timed
+from ctrviz.encoding.tables import as_table, column_or_values
 from ctrviz.estimators.classifier import CTRClassifier
-from ctrviz.estimators.fitting import check_settings
+from ctrviz.estimators.settings import check_settings
+from ctrviz.training.ranking import ndcg
+from ctrviz.training.splits import hold_out
 
-SAMPLE_ROWS = 20_000
+SPLITS = ("auto", "random", "time", "group")
 
 
 class Outcome(NamedTuple):
     scores: dict[str, float]
     predictions: np.ndarray  # for each test row: a probability, or a rank
-    pulls: np.ndarray  # each test row's pull on the task's metric
+    influence: np.ndarray  # of each test row on the task's metric
+    baseline: dict[str, float]  # the scores of knowing nothing
 
 
 @dataclass(frozen=True)
 class ClickTask:
     X: pd.DataFrame
+    y: pd.Series
+    event: Any  # the label that counts as a click
     clicks: np.ndarray
     is_test: np.ndarray
-    groups: np.ndarray | None  # of the test rows, if whole groups were held out
+    split: str
+    by: pd.Series | None  # each row's time or group
     copies: int  # repeated rows that were left out
+    kinds: dict[str, str]
 
     metric: ClassVar[str] = "auc"
+    baseline_name: ClassVar[str] = "a constant"
     columns: ClassVar[dict[str, str]] = {
         "auc": "AUC",
         "log_loss": "log loss",
@@ -46,48 +60,123 @@ class ClickTask:
 
     @classmethod
     def of(
-        cls, X: Any, y: Any, split: str, by: Any, fraction: float, seed: int | None
+        cls,
+        X: Any,
+        y: Any,
+        split: str = "auto",
+        by: Any = None,
+        fraction: float = 0.2,
+        seed: int | None = 0,
+        settings: Mapping[str, Any] | None = None,
     ) -> Self:
         """Leave out the copies of rows, and choose the test rows among the rest."""
-        table = as_table(X)
-        clicks, keys = encode_labels(y, len(table))[1], column_or_values(table, by)
+        if not 0 < fraction < 1:
+            raise ValueError(
+                f"test_fraction must be between 0 and 1; got {fraction!r}."
+            )
+        table, settings = as_table(X), settings or {}
+        check_settings(settings)
+        kinds = Encoder(kinds=settings.get("kinds")).kinds
+        classes, second = encode_labels(y, len(table))
+        event = find_event(classes, second, settings.get("positive"))
+        clicks = second if event else ~second
+        labels = pd.Series(
+            classes[second * 1], table.index, name=getattr(y, "name", None)
+        )
+        split, keys = choose_split(table, split, by, kinds)
         is_first = find_originals(table, clicks) == np.arange(len(table))
         if copies := int((~is_first).sum()):
-            table, clicks = table[is_first], clicks[is_first]
+            table, labels, clicks = table[is_first], labels[is_first], clicks[is_first]
             keys = None if keys is None else keys[is_first]
-        is_test = hold_out(clicks, split, keys, fraction, seed)
-        groups = np.asarray(keys)[is_test] if split == "group" else None
-        return cls(table, clicks, is_test, groups, copies)
-
-    def training_rows(self) -> tuple[pd.DataFrame, np.ndarray]:
-        return self.X[~self.is_test], self.clicks[~self.is_test]
+        is_test = hold_out(clicks, fraction, np.random.default_rng(seed), split, keys)
+        task = cls(
+            table, labels, classes[event], clicks, is_test, split, keys, copies, kinds
+        )
+        for name, part in (("training", clicks[~is_test]), ("test", clicks[is_test])):
+            if min(part.sum(), (~part).sum()) < 2:
+                raise ValueError(
+                    f"The split {task.how} leaves the {name} rows fewer than two of one "
+                    "class."
+                    + " Give split as 'random' to mix them."
+                    * (keys is not None)
+                )
+        return task
 
     @property
-    def summary(self) -> str:
-        words = (
-            f"Trained on {(~self.is_test).sum():,} rows and tested on {self.is_test.sum():,}"
-            f"{'' if self.groups is None else ' from other groups'}; "
-            f"{self.clicks.mean():.1%} are positive."
-        )
-        left = f" Left out {self.copies:,} rows that repeat another, id and all."
-        return words + left * bool(self.copies)
+    def groups(self) -> np.ndarray | None:
+        """Those of the test rows, if whole groups were held out."""
+        return np.asarray(self.by)[self.is_test] if self.split == "group" else None
 
-    def rehearse(self, estimators: Iterable[Any]) -> None:
+    @property
+    def how(self) -> str:
+        if self.by is None:
+            return "at random"
+        column = "as given" if self.by.name is None else f"in {self.by.name!r}"
+        return f"by {self.split} {column}"
+
+    @property
+    def summary(self) -> list[str]:
+        name = "the label" if self.y.name is None else self.y.name
+        lines = [
+            f"Split {self.how}: trained on {(~self.is_test).sum():,} rows and tested on "
+            f"{self.is_test.sum():,}.",
+            f"Positive means that {name} is {self.event}: {self.clicks.sum():,} rows "
+            f"({self.clicks.mean():.1%}), {self.clicks[self.is_test].sum():,} of them in "
+            "the test.",
+        ]
+        if self.copies:
+            lines.append(
+                f"Left out {self.copies:,} rows that repeat another, id and all."
+            )
+        return lines + [
+            f"Column {name!r} alone all but decides the label (AUC {auc:.3f}). If it is "
+            "known only after the event, drop it."
+            for name, auc in self.fields[1].items()
+        ]
+
+    @property
+    def truth(self) -> pd.DataFrame:
+        """The test rows' index and labels."""
+        return self.y[self.is_test].to_frame(
+            "label" if self.y.name is None else self.y.name
+        )
+
+    @cached_property
+    def fields(self) -> tuple[Sizes, dict[str, float]]:
+        """The table's sizes, and the fields that all but decide the label."""
+        encoder = Encoder(2, self.kinds)
+        codes = encoder.fit_transform(self.X, ~self.is_test, self.clicks)
+        return encoder.sizes, decisive_columns(
+            encoder, codes, self.clicks, self.is_test
+        )
+
+    def validate(self, estimators: Iterable[Any]) -> None:
         """Refuse bad settings now, and not after the other models have trained."""
-        sample = self.X.iloc[np.flatnonzero(~self.is_test)[:SAMPLE_ROWS]]
         for estimator in estimators:
             if isinstance(estimator, CTRClassifier):
                 check_settings(estimator.get_params())
-                encoder = Encoder(kinds=estimator.kinds)
-                encoder.fit_transform(sample)
-                estimator.plan_batches(encoder.sizes, (~self.is_test).sum())
+                estimator.plan_batches(self.fields[0], (~self.is_test).sum())
+
+    def fit(self, estimator: Any) -> Any:
+        """Train, and stop early on the same kind of split as the test."""
+        split, is_ours = {}, isinstance(estimator, CTRClassifier | Boosting)
+        if (
+            is_ours
+            and self.by is not None
+            and (by := self.by[~self.is_test]).nunique() > 1
+        ):
+            split["time" if self.split == "time" else "groups"] = by
+        if isinstance(estimator, CTRClassifier):
+            estimator.set_params(positive=None)  # it gets the event as True
+        return estimator.fit(self.X[~self.is_test], self.clicks[~self.is_test], **split)
 
     def run(self, estimator: Any) -> Outcome:
-        truth = self.clicks[self.is_test]
+        truth, rate = self.clicks[self.is_test], self.clicks[~self.is_test].mean()
         scores, probability = fit_and_score(
-            estimator, *self.training_rows(), self.X[self.is_test], truth
+            self.fit, estimator, self.X[self.is_test], truth
         )
-        return Outcome(scores, probability, influence(truth, probability))
+        constant = {"auc": 0.5, "log_loss": log_loss(truth, np.full(len(truth), rate))}
+        return Outcome(scores, probability, auc_influence(truth, probability), constant)
 
 
 @dataclass(frozen=True)
@@ -95,19 +184,41 @@ class RankingTask:
     train: pd.DataFrame
     test: pd.DataFrame
     candidates: Any
+    time: Any  # the name of the column that ordered the pairs
 
     groups: ClassVar[None] = None
     metric: ClassVar[str] = "ndcg"
+    baseline_name: ClassVar[str] = "a random order"
     columns: ClassVar[dict[str, str]] = {"ndcg": "NDCG@10", "hr": "HR@10"}
 
-    @property
-    def summary(self) -> str:
-        return (
-            f"Trained on {len(self.train):,} pairs. For each of {len(self.test):,} users, one "
-            f"held-out item is ranked against {self.candidates} unmet items."
-        )
+    @classmethod
+    def of(cls, pairs: Any, by: Any, candidates: Any, seed: int | None) -> Self:
+        pairs, time = timed(pairs, by)
+        train, test = leave_one_out(pairs, seed)
+        if len(test) < 2:
+            raise ValueError(
+                "A comparison needs two users who have each met two items."
+            )
+        return cls(train, test, candidates, time)
 
-    def rehearse(self, estimators: Iterable[Any]) -> None:
+    @property
+    def summary(self) -> list[str]:
+        how = (
+            "at random, with no time"
+            if self.time is None
+            else f"by time in {self.time!r}"
+        )
+        return [
+            f"Split {how}: trained on {len(self.train):,} pairs. For each of "
+            f"{len(self.test):,} users, one held-out item is ranked against "
+            f"{self.candidates} unmet items."
+        ]
+
+    @property
+    def truth(self) -> pd.DataFrame:
+        return self.test[IDS]
+
+    def validate(self, estimators: Iterable[Any]) -> None:
         for estimator in estimators:
             check_settings(estimator.get_params())
 
@@ -119,7 +230,7 @@ class RankingTask:
         catalogue, started = self.catalogue, perf_counter()
         estimator.fit(self.train, items=catalogue)
         seconds = perf_counter() - started
-        results = evaluate_ranking(estimator, self.test, candidates=self.candidates)
+        results = evaluate_ranking(estimator, self.truth, candidates=self.candidates)
         gains = results["NDCG@10"].to_numpy()
         scores = {
             "ndcg": gains.mean(),
@@ -127,9 +238,28 @@ class RankingTask:
             "parameters": estimator.n_parameters_,
             "seconds": seconds,
         }
-        return Outcome(
-            scores, results["rank"].to_numpy(), (gains - gains.mean()) / len(gains)
-        )
+        ranks, places = np.arange(1, 11), results[["candidates"]].to_numpy() + 1
+        chances = ((ranks <= places) / places).mean(0)  # of each rank in the top ten
+        chance = {"ndcg": chances @ ndcg(ranks), "hr": chances.sum()}
+        own = (gains - gains.mean()) / len(gains)
+        return Outcome(scores, results["rank"].to_numpy(), own, chance)
 
 
 Task = ClickTask | RankingTask
+
+
+def choose_split(
+    table: pd.DataFrame, split: str, by: Any, kinds: dict[str, str]
+) -> tuple[str, pd.Series | None]:
+    """Resolve "auto", and return the split with each row's time or group."""
+    by = column_or_values(table, by)
+    if split not in SPLITS:
+        raise ValueError(f"split must be one of {SPLITS}; got {split!r}.")
+    if by is None and split in ("auto", "time"):
+        by = find_log_time(table, kinds)
+        split = "time" if by is not None else "random" if split == "auto" else split
+    elif by is not None and split == "auto":
+        split = "time" if holds_times(by, distinct(by)[1]) else "random"
+    if (by is None) != (split == "random"):
+        raise ValueError("Pass `by` with split='time' or 'group', and only then.")
+    return split, by

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ctrviz import __version__
-from ctrviz.data.kinds import KINDS
+from ctrviz.analysis.tasks import SPLITS
+from ctrviz.encoding.kinds import KINDS
 from ctrviz.training.ranking import CANDIDATES
 
 CLICK_MODELS = ["lr", "fm", "deepfm", "dcn", "xdeepfm", "boosting"]
@@ -36,8 +37,6 @@ def make_parser() -> Parser:
         help=f"default: {' '.join(CLICK_MODELS)}; for pairs: {' '.join(RECOMMENDERS)}",
     )
     add("--seeds", type=int, help="default: 5, or 3 above 100,000 rows")
-    add("--split", choices=["random", "time", "group"], default="random")
-    add("--by", metavar="COLUMN", help="the time or the group to split by")
     add(
         "--candidates",
         type=_value,
@@ -77,11 +76,15 @@ def _add_file(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading the file").add_argument
     add("--encoding", default="utf-8-sig", help="such as cp949; default: UTF-8")
     add("--separator", help="default: whichever fits")
+    add("--quote", help="the character around cells; '' for none")
+    add("--header", action="store_true", help="the first line names the columns")
+    add("--names", metavar="A,B,C", help="the columns' names, if there is no header")
     add("--skip", type=int, default=0, metavar="LINES", help="lines to pass over first")
     add(
         "--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,"
     )
     add("--dayfirst", action=BooleanOptionalAction, help="whether 01/02 is in February")
+    add("--yearfirst", action="store_true", help="24.01.15 is in 2024")
     add(
         "--text",
         action="append",
@@ -94,7 +97,11 @@ def _add_file(parser: ArgumentParser) -> None:
 def _add_training(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--label", metavar="COLUMN", help="what to predict; leave it out for pairs")
-    add("--time", metavar="COLUMN", help="for pairs; default: time, if it is there")
+    add("--positive", metavar="VALUE", help="the label's value that is the event")
+    add("--event", metavar="COLUMN", help="for pairs: keep the rows that this marks")
+    add("--time", metavar="COLUMN", help="when each row happened")
+    add("--split", choices=SPLITS, default="auto", help="how to hold rows out")
+    add("--by", metavar="COLUMN", help="the time or the group to split by")
     add(
         "--kind",
         type=_assignment,

@@ -2,24 +2,23 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from ctrviz import CTRClassifier, Recommender, load, read_table, report
+from ctrviz import CTRClassifier, Recommender, load, report
+from ctrviz.analysis.tasks import choose_split
+from ctrviz.cli import tables
 from ctrviz.cli.arguments import CLICK_MODELS, RECOMMENDERS
-from ctrviz.data.encoder import find_name
-from ctrviz.data.labels import encode_labels
-from ctrviz.data.writing import check_destination, defused, replacing
+from ctrviz.encoding.labels import match_labels
+from ctrviz.encoding.pairs import timed
+from ctrviz.io.writing import check_destination, defused, replacing
 
 MANY_ROWS = 100_000
 
 
 def compare(options: Namespace) -> None:
     _check_outputs([options.file], options.json, options.html)
-    settings, (X, y) = _settings(options), _training_data(options)
+    settings, (X, y) = _settings(options), tables.training_data(options)
     models = ",".join(options.models or (RECOMMENDERS if y is None else CLICK_MODELS))
     result = report.compare(
         models.split(","),
@@ -29,16 +28,19 @@ def compare(options: Namespace) -> None:
         if options.seeds is None
         else options.seeds,
         split=options.split,
-        by=options.by and find_name(options.by, X.columns),
+        by=options.by or options.time,
         candidates=options.candidates,
         n_jobs=options.jobs,
         random_state=options.seed,
         **settings,
     )
-    _describe(next(iter(result.models.values())), y)
-    if options.json:
-        result.save_json(options.json)
-    print(result, flush=True)
+    if y is not None:
+        _describe_columns(next(iter(result.models.values())))
+    try:
+        print(result, flush=True)
+    finally:  # even if the reader, such as `head`, has left
+        if options.json:
+            result.save_json(options.json)
     if options.html:
         result.save_html(
             options.html,
@@ -48,17 +50,28 @@ def compare(options: Namespace) -> None:
 
 def train(options: Namespace) -> None:
     _check_outputs([options.file], options.output)
-    settings, (X, y) = _settings(options), _training_data(options)
+    settings, (X, y) = _settings(options), tables.training_data(options)
     settings |= {"random_state": options.seed} | (
         {"model": options.model} if options.model else {}
     )
-    model = (
-        Recommender(**settings).fit(X)
-        if y is None
-        else CTRClassifier(**settings).fit(X, y)
-    )
+    model: Any
+    if y is None:
+        X, time = timed(X, options.by or options.time)
+        model = Recommender(**settings).fit(X)
+        order = "no time" if time is None else f"their time in {time!r}"
+        _remark(f"{len(X):,} pairs, with {order}.")
+    else:
+        split, by = options.split, options.by or options.time
+        if split != "auto" or by:
+            split, by = choose_split(X, split, by, settings.get("kinds", {}))
+        held = {"groups" if split == "group" else "time": by}
+        model = CTRClassifier(**settings).fit(X, y, **held)
+        is_second = match_labels(y, model.classes_, len(y))
+        events = is_second == (model.event_ == model.classes_[1])
+        share = f"{events.sum():,} ({events.mean():.1%})"
+        _remark(f"{len(y):,} rows; {y.name} is {model.event_} in {share}.")
+        _describe_columns(model)
     model.save(options.output)
-    _describe(model, y)
     print(
         f"Saved {model.model}, with {model.n_parameters_:,} parameters, to {options.output}."
     )
@@ -67,32 +80,27 @@ def train(options: Namespace) -> None:
 def predict(options: Namespace) -> None:
     _check_outputs([options.file, options.saved], options.output)
     model = load(options.saved)
+    written, table = tables.scoring_data(options, model)
     if isinstance(model, Recommender):
-        ids = {options.user: model.users_, options.item: model.items_}
-        table = _read(
-            options, [name for name, own in ids.items() if own.dtype == object]
-        )
-        name, scores = "score", model.predict(_pairs(table, options))
+        name, scores = "score", model.predict(table)
     else:
-        typed = {field.name for field in model.encoder_.fields if not field.is_text}
-        table = _read(options, set(model.encoder_.columns) - typed)
-        name = f"probability_of_{model.classes_[1]}"
-        scores = model.predict_proba(table)[:, 1]
-        unknown = model.encoder_.count_unknown(table)
-        for column, count in unknown[unknown > len(table) / 2].items():
-            _remark(
-                f"{column!r} has {count:,} values that training rarely or never saw."
-            )
-    while name in table:
+        name = f"probability_of_{model.event_}"
+        scores = model.predict_proba(table)[:, int(model.event_ == model.classes_[1])]
+        is_amount = model.columns_["kind"] == "numeric"
+        for column, count in model.encoder_.count_unknown(table).items():
+            if count > (0 if is_amount[column] else len(table) / 2):
+                _remark(
+                    f"{column!r} has {count:,} values that training rarely or never saw."
+                )
+    while name in written:
         name += "_"
-    result = defused(table.assign(**{name: scores}))
+    result = defused(written.assign(**{name: scores}))
     if options.output is None:
         result.to_csv(sys.stdout, index=False)
         return
     compression = "gzip" if options.output.suffix == ".gz" else None
-    with replacing(
-        options.output
-    ) as file:  # with the mark that tells Excel it is UTF-8
+    # The byte-order mark tells Excel that it is UTF-8.
+    with replacing(options.output) as file:
         result.to_csv(file, index=False, encoding="utf-8-sig", compression=compression)
 
 
@@ -107,9 +115,11 @@ def _check_outputs(inputs: list[Path], *outputs: Path | None) -> None:
 
 def _settings(options: Namespace) -> dict[str, Any]:
     known = (CTRClassifier if options.label else Recommender)().get_params()
-    settings = dict(options.set) | (
-        {"kinds": dict(options.kind)} if options.kind else {}
-    )
+    settings = dict(options.set)
+    if options.label and options.kind:
+        settings["kinds"] = dict(options.kind)
+    if options.positive:
+        settings["positive"] = options.positive
     for name, value in settings.items():
         if name not in known.keys() - {"model", "random_state"}:
             raise ValueError(f"There is no setting {name!r} for this kind of model.")
@@ -118,46 +128,9 @@ def _settings(options: Namespace) -> dict[str, Any]:
     return settings
 
 
-def _read(options: Namespace, text: Collection[str] = ()) -> pd.DataFrame:
-    layout = ("encoding", "skip", "decimal", "dayfirst")
-    separator = {"\\t": "\t", "tab": "\t"}.get(options.separator, options.separator)
-    return read_table(
-        options.file,
-        text=[*text, *options.text],
-        separator=separator,
-        **{name: vars(options)[name] for name in layout},
-    )
-
-
-def _training_data(options: Namespace) -> tuple[pd.DataFrame, pd.Series | None]:
-    as_written = ("categorical", "ignored")
-    table = _read(options, [name for name, kind in options.kind if kind in as_written])
-    if not options.label:
-        try:
-            return _pairs(table, options, options.time), None
-        except ValueError as error:
-            raise ValueError(f"Give --label, or --user and --item. {error}") from None
-    y = table.pop(find_name(options.label, table.columns))
-    return table, y
-
-
-def _pairs(
-    table: pd.DataFrame, options: Namespace, time: str | None = None
-) -> pd.DataFrame:
-    roles = {"user": options.user, "item": options.item}
-    if time or "time" in table.columns.str.casefold():
-        roles["time"] = time or "time"
-    names = {find_name(name, table.columns): role for role, name in roles.items()}
-    clashing = [role for role in roles if role not in names]
-    return table.drop(columns=clashing, errors="ignore").rename(columns=names)
-
-
-def _describe(model: Any, y: pd.Series | None) -> None:
-    if y is not None:
-        classes, clicks = encode_labels(y, len(y))
-        _remark(f"{len(y):,} rows; {y.name} is {classes[1]} in {clicks.mean():.1%}.")
-        for kind, columns in model.encoder_.describe().groupby("kind"):
-            _remark(f"{kind}: {', '.join(map(repr, columns.index))}")
+def _describe_columns(model: Any) -> None:
+    for kind, columns in model.encoder_.describe().groupby("kind"):
+        _remark(f"{kind}: {', '.join(map(repr, columns.index))}")
 
 
 def _remark(words: str) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from ctrviz.analysis.studies import Trial, load_table, recorded, split_rows
-from ctrviz.course.studies import CONTESTANTS
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.models import Builder
+from ctrviz.studies.clicks import CLICKS, load_table, split_rows
+from ctrviz.studies.contests import CONTESTANTS
 
 NAMES = {model: name for name, (model, fixed) in CONTESTANTS.items() if not fixed}
 
@@ -48,7 +48,7 @@ def split_table(X: pd.DataFrame, y: Any, truth: Any = None) -> Split:
 def recorded_auc(data: str, models: list[str], **settings: Any) -> pd.DataFrame:
     """Return each model's mean, lowest and highest test AUC over five recorded seeds."""
     runs = {
-        NAMES[m]: recorded(Trial.repeated(data, m, settings))["auc"] for m in models
+        NAMES[m]: CLICKS.rows(CLICKS.trials(data, m, settings))["auc"] for m in models
     }
     return spread(runs)
 

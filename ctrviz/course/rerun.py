@@ -6,20 +6,18 @@ from typing import Any
 
 from ctrviz.analysis.scoring import make_estimator
 from ctrviz.analysis.tasks import ClickTask
-from ctrviz.course.studies import CONTESTANTS, candidates
 from ctrviz.data import datasets
 from ctrviz.report import Comparison, compare
+from ctrviz.studies.contests import CONTESTANTS, candidates
 from ctrviz.training.progress import progress_bar
 
 
 def rerun(X: Any, y: Any, names: Sequence[str], seeds: int) -> Comparison:
     """Give each contestant its three tries on validation rows, then compare the best."""
-    train = ClickTask.of(
-        X, y, "random", None, 0.2, 0
-    ).training_rows()  # as in `compare`
+    task = ClickTask.of(X, y)  # as in `compare`
 
     def validation_loss(estimator: Any) -> float:
-        return estimator.fit(*train).validation_loss_
+        return task.fit(estimator).validation_loss_
 
     tuned = {}
     for name in progress_bar(names, "tuning", "model"):

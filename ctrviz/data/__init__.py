@@ -1,1 +1,1 @@
-"""Tables in, integer codes out. Nothing here knows of models."""
+"""The data sets: shipped, planted, and the papers'."""

@@ -15,7 +15,7 @@ from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
 
-from ctrviz.data.reading import read_table
+from ctrviz.io.reading import read_table
 
 Location = str | PathLike[str]
 GROUPLENS = "https://files.grouplens.org/datasets"

@@ -1,7 +1,7 @@
 """Click models as one scikit-learn classifier."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from os import PathLike
 from typing import Any, Self
@@ -10,37 +10,38 @@ import numpy as np
 import pandas as pd
 import torch
 from scipy.special import expit
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 from torch import Tensor, nn
 
-from ctrviz.data.copies import find_originals
-from ctrviz.data.encoder import Encoder, Sizes, as_table
-from ctrviz.data.fields import Field
-from ctrviz.data.labels import encode_labels, stratified_split
-from ctrviz.estimators import storage
-from ctrviz.estimators.fitting import (
-    all_or_nothing,
-    check_cin_memory,
-    check_settings,
-    choose_batch_size,
-    stages,
-    uses_bfloat16,
+from ctrviz.encoding.copies import find_originals
+from ctrviz.encoding.encoder import Encoder
+from ctrviz.encoding.labels import (
+    check_weights,
+    encode_labels,
+    find_event,
+    match_labels,
 )
-from ctrviz.estimators.interactions import Probe
+from ctrviz.encoding.layout import Sizes
+from ctrviz.encoding.tables import as_table, column_or_values, has_names
+from ctrviz.estimators import saving
+from ctrviz.estimators.effects import Probe
+from ctrviz.estimators.estimator import Estimator
+from ctrviz.estimators.settings import check_cin_memory, choose_batch_size
+from ctrviz.io.conventions import Convention
 from ctrviz.layers import Trace
-from ctrviz.models import CLICK_MODELS, Builder, build, find_builder, settings_of
+from ctrviz.models import CLICK_MODELS, Builder, find_builder, settings_of
 from ctrviz.models.base import Model
-from ctrviz.training.device import choose_device, seeded
+from ctrviz.training.device import choose_device
 from ctrviz.training.inference import predict_logits, trace_module
-from ctrviz.training.loop import Examples, log_loss, train
+from ctrviz.training.loop import Examples, log_loss
 from ctrviz.training.recipes import click_optimizers
+from ctrviz.training.splits import validation_rows
 
-PREDICTION_BATCH = 4096
 
-
-class CTRClassifier(ClassifierMixin, BaseEstimator):
+@dataclass(eq=False, repr=False)
+class CTRClassifier(ClassifierMixin, Estimator):
     """Predict a click, or any two-valued label, from a table's raw columns.
 
     Args:
@@ -50,6 +51,7 @@ class CTRClassifier(ClassifierMixin, BaseEstimator):
         kinds: What to take some columns for, such as `{"zip": "categorical"}`. The kinds
             are "categorical", "numeric" (binned), "scaled", "date", "multi-valued" and
             "ignored". The other columns' kinds are guessed.
+        positive: The label that is the event, where `event_` would choose wrongly.
         embedding_dim: D, the length of each feature's vector.
         hidden: The width of each layer of the MLP.
         cin_maps: The number of feature maps in each layer of the CIN.
@@ -90,98 +92,111 @@ class CTRClassifier(ClassifierMixin, BaseEstimator):
         module_: The trained `torch.nn.Module`, which returns logits.
         columns_: What each column was taken for.
         encoder_: The fitted `Encoder`.
-        classes_: The two labels, sorted. The second is the positive one.
+        classes_: The two labels, sorted. Logits are those of the second.
+        event_: The label that the command line scores: the greater number, the word
+            that says yes, or else the rarer word.
         history_: Each stage's and epoch's training and validation log loss, and seconds.
     """
 
-    def __init__(
-        self,
-        model: str | Builder = "deepfm",
-        *,
-        kinds: Mapping[Any, str] | None = None,
-        embedding_dim: int = 16,
-        hidden: Sequence[int] = (128, 64),
-        cin_maps: Sequence[int] = (16, 16, 16),
-        cross_layers: int = 3,
-        cross_bias: bool = True,
-        activation: str | None = None,
-        cin_rank: int | None = None,
-        cin_activation: str = "identity",
-        cin_split_half: bool = False,
-        cross_rank: int | None = None,
-        crosses: Sequence[Sequence[str | int]] = (),
-        wide: str = "lr",
-        pretrain: bool = True,
-        optimizer: str = "adam",
-        l1: float = 1.0,
-        dropout: float = 0.0,
-        l2: float = 8.0,
-        learning_rate: float = 0.01,
-        min_count: int = 2,
-        epochs: int = 40,
-        patience: int = 3,
-        batch_size: int | str = "auto",
-        validation_fraction: float = 0.1,
-        precision: str = "auto",
-        device: str = "auto",
-        random_state: int | None = None,
-    ) -> None:
-        self.model = model
-        self.kinds = kinds
-        self.embedding_dim = embedding_dim
-        self.hidden = hidden
-        self.cin_maps = cin_maps
-        self.cross_layers = cross_layers
-        self.cross_bias = cross_bias
-        self.activation = activation
-        self.cin_rank = cin_rank
-        self.cin_activation = cin_activation
-        self.cin_split_half = cin_split_half
-        self.cross_rank = cross_rank
-        self.crosses = crosses
-        self.wide = wide
-        self.pretrain = pretrain
-        self.optimizer = optimizer
-        self.l1 = l1
-        self.dropout = dropout
-        self.l2 = l2
-        self.learning_rate = learning_rate
-        self.min_count = min_count
-        self.epochs = epochs
-        self.patience = patience
-        self.batch_size = batch_size
-        self.validation_fraction = validation_fraction
-        self.precision = precision
-        self.device = device
-        self.random_state = random_state
+    model: str | Builder = "deepfm"
+    _: KW_ONLY
+    kinds: Mapping[Any, str] | None = None
+    positive: Any = None
+    embedding_dim: int = 16
+    hidden: Sequence[int] = (128, 64)
+    cin_maps: Sequence[int] = (16, 16, 16)
+    cross_layers: int = 3
+    cross_bias: bool = True
+    activation: str | None = None
+    cin_rank: int | None = None
+    cin_activation: str = "identity"
+    cin_split_half: bool = False
+    cross_rank: int | None = None
+    crosses: Sequence[Sequence[str | int]] = ()
+    wide: str = "lr"
+    pretrain: bool = True
+    optimizer: str = "adam"
+    l1: float = 1.0
+    dropout: float = 0.0
+    l2: float = 8.0
+    learning_rate: float = 0.01
+    min_count: int = 2
+    epochs: int = 40
+    patience: int = 3
+    batch_size: int | str = "auto"
+    validation_fraction: float = 0.1
+    precision: str = "auto"
+    device: str = "auto"
+    random_state: int | None = None
+
+    MODELS = CLICK_MODELS
 
     def fit(
-        self, X: Any, y: Any, on_epoch: Callable[[Self, int], None] | None = None
+        self,
+        X: Any,
+        y: Any,
+        on_epoch: Callable[[Self, int], None] | None = None,
+        *,
+        sample_weight: Any = None,
+        time: Any = None,
+        groups: Any = None,
+        validation_data: tuple[Any, Any] | None = None,
     ) -> Self:
-        """Train afresh. `on_epoch(self, epoch)` may look at the model as it learns."""
-        settings = self.get_params(deep=False)
-        check_settings(settings)
-        builder = find_builder(self.model, CLICK_MODELS)
-        device, table = choose_device(self.device), as_table(X)
-        classes, clicks = encode_labels(y, len(table))
+        """Train afresh. Early stopping uses random rows, unless you choose others.
 
-        with all_or_nothing(self), seeded(self.random_state, device) as rng:
+        Args:
+            on_epoch: `on_epoch(self, epoch)` may look at the model as it learns.
+            sample_weight: Each row's weight in the loss, relative to their mean.
+            time: A column's name, or the values. The latest rows are held out.
+            groups: Likewise. Whole groups are held out.
+            validation_data: Other rows and their labels. Then all of X is trained on.
+        """
+        if sum(way is not None for way in (time, groups, validation_data)) > 1:
+            raise ValueError("Pass only one of time, groups and validation_data.")
+        with self._fitting() as (device, rng):
+            table = as_table(X)
+            self.classes_, clicks = encode_labels(y, len(table))
+            self.event_ = self.classes_[
+                find_event(self.classes_, clicks, self.positive)
+            ]
+            weights = check_weights(sample_weight, clicks)
             originals = find_originals(table, clicks)
-            kept, held = stratified_split(
-                clicks, self.validation_fraction, rng, originals
+            fraction = self.validation_fraction if validation_data is None else 0
+            by = (column_or_values(table, own) for own in (time, groups))
+            is_held = validation_rows(clicks, originals, fraction, rng, *by)
+            kept, held = (
+                np.flatnonzero(own & (weights > 0)) for own in (~is_held, is_held)
             )
-            encoder = Encoder(self.min_count, self.kinds)
-            codes = torch.from_numpy(
-                encoder.fit_transform(table, kept[originals[kept] == kept])
-            ).to(device)
-            labels = torch.tensor(clicks, dtype=torch.float32, device=device)
+
+            self.encoder_ = encoder = Encoder(self.min_count, self.kinds)
+            codes = encoder.fit_transform(table, kept[originals[kept] == kept], clicks)
+            inputs, rows = (torch.from_numpy(own).to(device) for own in (codes, kept))
+            labels, weight = torch.tensor(clicks).float(), torch.tensor(weights).float()
+            held_codes, held_loss = inputs[held], (labels[held], weight[held])
+            if validation_data is not None:
+                held_codes = self.encode(validation_data[0])
+                truth = match_labels(validation_data[1], self.classes_, len(held_codes))
+                held_loss = torch.tensor(truth).float(), torch.ones(len(truth))
+
+            def validate(module: nn.Module) -> float:
+                return log_loss(predict_logits(module, [held_codes]), *held_loss).item()
+
             size = self.plan_batches(encoder.sizes, len(kept))
-            module = build(builder, encoder.sizes, settings).to(device)
-            if isinstance(module, Model):
-                module.bias.data = labels.mean().logit()  # start at the base rate
-            self.classes_, self.encoder_, self.module_ = classes, encoder, module
-            self.settings_ = settings
-            self.history_ = self._train(codes, labels, kept, held, size, on_epoch)
+            self.module_ = self._build(encoder.sizes).to(device)
+            if isinstance(self.module_, Model):  # start at the base rate
+                self.module_.bias.data = (labels * weight).mean().logit().to(device)
+            own_weight = None if sample_weight is None else weight.to(device)
+            examples = Examples([inputs], labels.to(device), rows, own_weight)
+            recipe = partial(
+                click_optimizers, examples, encoder.counts, size, self.settings_
+            )
+            self.history_ = self._train_stages(
+                lambda module, _: recipe(module),
+                lambda: examples,
+                validate if len(held_codes) else None,
+                size,
+                (lambda _, epoch: on_epoch(self, epoch)) if on_epoch else None,
+            )
         return self
 
     def plan_batches(self, sizes: Sizes, rows: int) -> int:
@@ -194,33 +209,7 @@ class CTRClassifier(ClassifierMixin, BaseEstimator):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the settings, values, bins and weights to one file, for `ctrviz.load`."""
-        check_is_fitted(self)
-        encoder, names = self.encoder_, [part.name for part in fields(Field)]
-        about = {
-            "classes": self.classes_,
-            "columns": encoder.columns,
-            "fields": [
-                {name: getattr(f, name) for name in names} for f in encoder.fields
-            ],
-        }
-        storage.write(path, self, about, {"counts": encoder.counts})
-
-    def _restore(self, about: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
-        self.classes_ = pd.Series(about["classes"]).to_numpy()
-        self.encoder_ = encoder = Encoder(self.min_count, self.kinds)
-        encoder.columns, encoder.counts = about["columns"], arrays["counts"]
-        encoder.fields = [
-            Field(
-                **f
-                | {
-                    "values": storage.as_index(f["values"]),
-                    "edges": np.array(f["edges"]),
-                }
-            )
-            for f in about["fields"]
-        ]
-        builder = find_builder(self.model, CLICK_MODELS)
-        self.module_ = build(builder, encoder.sizes, self.settings_)
+        saving.save_classifier(self, path)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -229,16 +218,20 @@ class CTRClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
     @property
+    def conventions_(self) -> dict[str, Convention]:
+        return self.encoder_.conventions
+
+    @property
     def columns_(self) -> pd.DataFrame:
         return self.encoder_.describe()
 
     @property
     def n_features_in_(self) -> int:
-        return len(self.encoder_.columns)
+        return len(self.conventions_)
 
     @property
     def feature_names_in_(self) -> np.ndarray:
-        return np.array(self.encoder_.columns, dtype=object)
+        return np.array(list(self.conventions_), dtype=object)
 
     @property
     def n_parameters_(self) -> int:
@@ -253,7 +246,7 @@ class CTRClassifier(ClassifierMixin, BaseEstimator):
     def decision_function(self, X: Any) -> np.ndarray:
         """Return each row's logit."""
         codes = self.encode(X)
-        return predict_logits(self.module_, [codes], PREDICTION_BATCH).numpy()
+        return predict_logits(self.module_, [codes]).numpy()
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Return (rows, 2) probabilities, in the order of `classes_`."""
@@ -269,14 +262,14 @@ class CTRClassifier(ClassifierMixin, BaseEstimator):
         """Return X as a table whose columns are named as they were in training."""
         check_is_fitted(self)
         table = as_table(X)
-        if hasattr(X, "columns"):
+        if has_names(X):
             return table
         if table.shape[1] != self.n_features_in_:  # without names, order is all we have
             raise ValueError(
                 f"X has {table.shape[1]} features, but CTRClassifier is expecting "
                 f"{self.n_features_in_} features as input."
             )
-        return table.set_axis(self.encoder_.columns, axis=1)
+        return table.set_axis(list(self.conventions_), axis=1)
 
     def encode(self, X: Any) -> Tensor:
         """Return the (rows, slots) codes that `module_` takes, on the CPU."""
@@ -295,65 +288,12 @@ class CTRClassifier(ClassifierMixin, BaseEstimator):
         of that many fields, strongest first. A group's value includes the larger groups
         that contain it, so a triple shows in its three pairs too.
         """
-        return self._probe(X).strengths(order)
+        return Probe(self, X).strengths(order)
 
     def effects(self, X: Any, *fields: str, top: int = 24) -> pd.DataFrame:
         """Return what each combination of the fields' values adds to the logit.
 
-        The last field runs along the columns, and each shows its `top` commonest values.
-        What fewer of the fields would explain is removed.
+        The last field runs along the columns, and each shows its `top` commonest values,
+        or its whole range in as many bins. What fewer fields would explain is removed.
         """
-        return self._probe(X).effects(fields, top)
-
-    def _probe(self, X: Any) -> Probe:
-        table = self.table(X)
-        logits = partial(predict_logits, self.module_, batch_size=PREDICTION_BATCH)
-        return Probe(lambda codes: logits([codes]), self.encoder_, table)
-
-    def _train(
-        self,
-        codes: Tensor,
-        labels: Tensor,
-        kept: np.ndarray,
-        held: np.ndarray,
-        size: int,
-        on_epoch: Callable[[Self, int], None] | None,
-    ) -> pd.DataFrame:
-        device = codes.device
-        rows, counts = (
-            torch.tensor(kept, device=device),
-            torch.tensor(self.encoder_.counts),
-        )
-        held_codes, held_labels = codes[held], labels[held].cpu()
-
-        def validate(module: nn.Module) -> float:
-            logits = predict_logits(module, [held_codes], PREDICTION_BATCH)
-            return log_loss(logits, held_labels).item()
-
-        histories = []
-        for stage, module in stages(self.module_, self.model, self.pretrain):
-            with click_optimizers(
-                module,
-                codes,
-                rows,
-                counts.float(),
-                batch_size=size,
-                learning_rate=self.learning_rate,
-                l2=self.l2,
-                l1=self.l1,
-                optimizer=self.optimizer,
-            ) as optimizers:
-                history = train(
-                    module,
-                    optimizers,
-                    lambda: Examples([codes], labels, rows),
-                    epochs=self.epochs,
-                    batch_size=size,
-                    validate=partial(validate, module) if len(held) else None,
-                    patience=self.patience,
-                    bfloat16=uses_bfloat16(self.precision, device, size),
-                    stage=stage,
-                    on_epoch=None if on_epoch is None else partial(on_epoch, self),
-                )
-            histories.append(history)
-        return pd.concat(histories, ignore_index=True)
+        return Probe(self, X).effects(fields, top)

@@ -1,6 +1,8 @@
 """Collaborative filtering models as one estimator on raw ids."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from os import PathLike
 from typing import Any, Self
@@ -8,32 +10,22 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 import torch
-from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 from torch import nn
 
-from ctrviz.data.interactions import (
-    Interactions,
-    check_pairs,
-    describe_items,
-    find_ids,
-    leave_one_out,
-    list_ids,
-)
-from ctrviz.estimators import storage
-from ctrviz.estimators.fitting import (
-    all_or_nothing,
-    check_settings,
-    choose_batch_size,
-    stages,
-    uses_bfloat16,
-)
+from ctrviz.encoding import pairs as tables
+from ctrviz.encoding.interactions import Interactions
+from ctrviz.estimators import saving
+from ctrviz.estimators.estimator import Estimator
+from ctrviz.estimators.settings import check_settings, choose_batch_size
+from ctrviz.io.conventions import conform, convention_of
 from ctrviz.layers import Trace
-from ctrviz.layers.history import History
-from ctrviz.models import RECOMMENDERS, Builder, build, find_builder
-from ctrviz.training.device import choose_device, seeded
+from ctrviz.layers.history import give_histories
+from ctrviz.models import RECOMMENDERS, Builder
+from ctrviz.models.hooks import is_pairwise
 from ctrviz.training.inference import device_of, predict_logits, trace_module
-from ctrviz.training.loop import HISTORY, Examples, train
+from ctrviz.training.loop import HISTORY
+from ctrviz.training.negatives import draw_examples, draw_triples
 from ctrviz.training.optimizers import SGD, Adam
 from ctrviz.training.ranking import CANDIDATES, ndcg, rank_targets
 
@@ -41,7 +33,8 @@ PREDICTION_BATCH = 32_768
 MAX_VALIDATION_USERS = 5000
 
 
-class Recommender(BaseEstimator):
+@dataclass(eq=False, repr=False)
+class Recommender(Estimator):
     """Rank items for users, from a table of who met what.
 
     Args:
@@ -84,54 +77,31 @@ class Recommender(BaseEstimator):
             from the run that chose the epochs.
     """
 
-    def __init__(
-        self,
-        model: str | Builder = "ddfl",
-        *,
-        embedding_dim: int = 64,
-        hidden: Sequence[int] = (128, 64),
-        neighbours: int = 100,
-        ridge: float = 300.0,
-        alpha: float = 1.0,
-        constant_term: bool = False,
-        mask_target: bool = True,
-        normalise: bool = True,
-        negatives: int = 4,
-        l2: float = 3.0,
-        learning_rate: float = 0.003,
-        pretrain: bool = True,
-        fine_tune: str = "sgd",
-        fine_tune_rate: float = 0.1,
-        epochs: int = 60,
-        patience: int = 4,
-        batch_size: int | str = "auto",
-        validation: bool = True,
-        precision: str = "auto",
-        device: str = "auto",
-        random_state: int | None = None,
-    ) -> None:
-        self.model = model
-        self.embedding_dim = embedding_dim
-        self.hidden = hidden
-        self.neighbours = neighbours
-        self.ridge = ridge
-        self.alpha = alpha
-        self.constant_term = constant_term
-        self.mask_target = mask_target
-        self.normalise = normalise
-        self.negatives = negatives
-        self.l2 = l2
-        self.learning_rate = learning_rate
-        self.pretrain = pretrain
-        self.fine_tune = fine_tune
-        self.fine_tune_rate = fine_tune_rate
-        self.epochs = epochs
-        self.patience = patience
-        self.batch_size = batch_size
-        self.validation = validation
-        self.precision = precision
-        self.device = device
-        self.random_state = random_state
+    model: str | Builder = "ddfl"
+    _: KW_ONLY
+    embedding_dim: int = 64
+    hidden: Sequence[int] = (128, 64)
+    neighbours: int = 100
+    ridge: float = 300.0
+    alpha: float = 1.0
+    constant_term: bool = False
+    mask_target: bool = True
+    normalise: bool = True
+    negatives: int = 4
+    l2: float = 3.0
+    learning_rate: float = 0.003
+    pretrain: bool = True
+    fine_tune: str = "sgd"
+    fine_tune_rate: float = 0.1
+    epochs: int = 60
+    patience: int = 4
+    batch_size: int | str = "auto"
+    validation: bool = True
+    precision: str = "auto"
+    device: str = "auto"
+    random_state: int | None = None
+
+    MODELS = RECOMMENDERS
 
     def fit(
         self,
@@ -140,54 +110,34 @@ class Recommender(BaseEstimator):
         *,
         items: pd.DataFrame | None = None,
     ) -> Self:
-        """Train afresh on the columns user, item and, if it is there, time.
+        """Train afresh on the columns user, item and, if there is one, their time.
 
         `on_epoch(self, stage, epoch)` may look at the model in the run that `history_`
-        records. `items`, indexed by id, gives attributes for "content" and may add items
-        that nobody has met. Without it, the attributes are the columns that are fixed
-        for each item.
+        records. `items`, with the ids in its index or its column `item`, gives attributes
+        for "content" and may add items that nobody has met. Without it, the attributes
+        are the columns that are fixed for each item.
         """
-        settings = self.get_params(deep=False)
-        check_settings(settings)
-        builder = find_builder(self.model, RECOMMENDERS)
-        device = choose_device(self.device)
-        if not len(check_pairs(pairs)):
-            raise ValueError("pairs has no rows.")
-
-        with all_or_nothing(self), seeded(self.random_state, device) as rng:
-            items = describe_items(pairs) if items is None else items
-            listed = pd.Series(items.index, name="item")
-            self.users_ = list_ids(pairs["user"])
-            self.items_ = list_ids(pd.concat([pairs["item"].drop_duplicates(), listed]))
-            attributes = items.set_axis(_known(listed, self.items_))
-            attributes = attributes[~attributes.index.duplicated()].reindex(
-                range(len(self.items_))
-            )
-            coded = pairs.filter(["time"]).reset_index(drop=True)
-            coded["user"], coded["item"] = self.encode(pairs)
-            self.interactions_ = self._matrix(coded, attributes)
-            training, held = self.interactions_, coded[:0]
-            if self.validation and getattr(builder, "is_trained", True):
-                kept, held = leave_one_out(coded, self.random_state)
-                training = self._matrix(kept, attributes)
-            self.settings_ = settings
-            self._start(training, device)
+        with self._fitting() as (device, rng):
+            coded = self._learn_ids(tables.check_likes(pairs), items)
+            # Only a module shows if it has weights to train. If not, it gets all the pairs.
+            state, held = torch.get_rng_state(), coded[:0]
+            self._start(self.interactions_, device)
+            if self.validation and list(self.module_.parameters()):
+                torch.set_rng_state(state)
+                kept, held = tables.leave_one_out(coded, self.random_state)
+                self._start(self.interactions_.of(kept["user"], kept["item"]), device)
             held = held.iloc[rng.permutation(len(held))[:MAX_VALIDATION_USERS]]
-            self.history_ = self._train_stages(held, rng, on_epoch)
-            reads_histories = self._read_all_pairs()
-            if len(held) and not reads_histories:
+            self.history_ = self._train(held, rng, on_epoch and partial(on_epoch, self))
+            if len(held) and not give_histories(self.module_, self.interactions_):
+                stages = self.history_.groupby("stage")["validation"]
+                best = self.history_.loc[stages.idxmax()].set_index("stage")["epoch"]
                 self._start(self.interactions_, device)
-                self._train_stages(held[:0], rng, epochs=_best_epochs(self.history_))
+                self._train(held[:0], rng, epochs=best.to_dict())
         return self
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the settings, ids, pairs and weights to one file, for `ctrviz.load`."""
-        check_is_fitted(self)
-        keys = self.interactions_.keys
-        arrays = {"pairs": keys, "trained_on": np.isin(keys, self.training_.keys)}
-        if self.training_.flags is not None:
-            arrays["attributes"] = self.training_.flags
-        storage.write(path, self, {"users": self.users_, "items": self.items_}, arrays)
+        saving.save_recommender(self, path)
 
     @property
     def n_parameters_(self) -> int:
@@ -203,138 +153,103 @@ class Recommender(BaseEstimator):
         return _score(self.module_, users, items)
 
     def recommend(self, user: Hashable, k: int = 10) -> pd.DataFrame:
-        """Return the k best items that the user has not met, and their scores."""
+        """Return the k best items that the user has not met, and their scores.
+
+        Of equal scores, the more popular item comes first.
+        """
         check_is_fitted(self)
         check_settings({"k": k})
         (code,) = _known(pd.Series([user], name="user"), self.users_)
         items = np.setdiff1d(np.arange(len(self.items_)), self.interactions_.seen(code))
         scores = self.score_codes(np.full(len(items), code), items)
-        best = np.argsort(-scores, kind="stable")[:k]
+        popularity = np.bincount(self.interactions_.items, minlength=len(self.items_))
+        best = np.lexsort((-popularity[items], -scores))[:k]
         return pd.DataFrame({"item": self.items_[items[best]], "score": scores[best]})
 
     def encode(self, pairs: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """Return the user codes and item codes that `module_` takes."""
         check_is_fitted(self)
-        pairs = check_pairs(pairs)
-        return _known(pairs["user"], self.users_), _known(pairs["item"], self.items_)
+        users, items = self.read_ids(pairs)
+        return _known(users, self.users_), _known(items, self.items_)
+
+    def read_ids(self, pairs: pd.DataFrame) -> list[pd.Series]:
+        """Return the users and the items, read as those of training were."""
+        pairs = tables.check_pairs(pairs)
+        return [conform(pairs[name], own) for name, own in self.conventions_.items()]
 
     def trace(self, pairs: pd.DataFrame) -> Trace:
         """Return every named tensor of a real forward pass, on the CPU."""
         codes = [torch.tensor(column) for column in self.encode(pairs)]
         return trace_module(self.module_, codes)
 
-    def _restore(self, about: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
-        self.users_, self.items_ = (
-            storage.as_index(about[n]) for n in ("users", "items")
+    def _learn_ids(
+        self, pairs: pd.DataFrame, items: pd.DataFrame | None
+    ) -> pd.DataFrame:
+        """Return the pairs as codes, with any time."""
+        if not len(pairs):
+            raise ValueError("pairs has no rows.")
+        used = pairs["item"].drop_duplicates()
+        items = (
+            tables.describe_items(pairs)
+            if items is None
+            else tables.check_items(items, used)
         )
-        users, items = np.divmod(arrays["pairs"], len(self.items_))
-        coded = pd.DataFrame({"user": users, "item": items})
-        self.interactions_ = self._matrix(coded)
-        training = self._matrix(coded[arrays["trained_on"]])
-        training.flags = arrays.get("attributes")
-        self._start(training, torch.device("cpu"))
-        self._read_all_pairs()
+        listed = pd.Series(items.index, name="item")
+        self.conventions_ = {name: convention_of(pairs[name]) for name in tables.IDS}
+        self.users_ = tables.list_ids(pairs["user"])
+        self.items_ = tables.list_ids(pd.concat([used, listed]))
+        attributes = items.set_axis(_known(listed, self.items_))
+        attributes = attributes[~attributes.index.duplicated()]
+        users, targets = (
+            _known(pairs["user"], self.users_),
+            _known(pairs["item"], self.items_),
+        )
+        shape = len(self.users_), len(self.items_)
+        self.interactions_ = Interactions(
+            users, targets, shape, attributes.reindex(range(shape[1]))
+        )
+        coded = pd.DataFrame({"user": users, "item": targets})
+        time = tables.find_time(pairs)
+        return coded if time is None else coded.assign(time=pairs[time].array)
 
     def _start(self, training: Interactions, device: torch.device) -> None:
         """Build an untrained module for these pairs."""
-        builder = find_builder(self.model, RECOMMENDERS)
-        self.training_ = training
-        self.module_ = build(builder, training, self.settings_).to(device)
+        self.training_, self.module_ = training, self._build(training).to(device)
 
-    def _read_all_pairs(self) -> bool:
-        """Give all the pairs to the layers that read histories. Tell if there are any."""
-        device = device_of(self.module_)
-        layers = [part for part in self.module_.modules() if isinstance(part, History)]
-        for layer in layers:
-            layer.read(self.interactions_)
-        self.module_.to(device)
-        return bool(layers)
-
-    def _matrix(
-        self, coded: pd.DataFrame, attributes: pd.DataFrame | None = None
-    ) -> Interactions:
-        shape = len(self.users_), len(self.items_)
-        return Interactions(
-            coded["user"].to_numpy(), coded["item"].to_numpy(), shape, attributes
-        )
-
-    def _train_stages(
+    def _train(
         self,
         held: pd.DataFrame,
         rng: np.random.Generator,
-        on_epoch: Callable[[Self, str, int], None] | None = None,
+        on_epoch: Any = None,
         epochs: Mapping[str, int] | None = None,
     ) -> pd.DataFrame:
-        """Train `module_` on `training_`. `epochs` may give each stage its own number."""
-        whole, training, device = self.module_, self.training_, device_of(self.module_)
+        whole, training = self.module_, self.training_
         if not list(whole.parameters()) or not training.n_unseen[training.users].any():
             return pd.DataFrame(columns=HISTORY)
-        steps = stages(whole, self.model, self.pretrain)
-        pairwise = getattr(whole, "is_pairwise", False)
-        draw = _draw_triples if pairwise else _draw_examples
-        n_examples = len(training.keys) * (1 if pairwise else 1 + self.negatives)
-        size = choose_batch_size(self.batch_size, n_examples, most=32_768)
+        draw = draw_triples if is_pairwise(whole) else draw_examples
+        count = len(training.keys) * (1 if is_pairwise(whole) else 1 + self.negatives)
         users, targets = held["user"].to_numpy(), held["item"].to_numpy()
         candidates = self.interactions_.draw_candidates(users, CANDIDATES, rng)
 
         def validate(module: nn.Module) -> float:
-            return -ndcg(
-                rank_targets(partial(_score, module), users, targets, candidates)
-            ).mean()
+            ranks = rank_targets(partial(_score, module), users, targets, candidates)
+            return -ndcg(ranks).mean()
 
-        histories = []
-        for stage, module in steps:
-            fine_tuning = len(steps) > 1 and module is whole
+        def optimizers(module: nn.Module, fine_tuning: bool) -> Any:
             kind = SGD if fine_tuning and self.fine_tune == "sgd" else Adam
             rate = self.fine_tune_rate if fine_tuning else self.learning_rate
-            history = train(
-                module,
-                [kind(module.parameters(), rate, self.l2 / n_examples)],
-                partial(draw, training, self.negatives, rng, device),
-                epochs=self.epochs if epochs is None else epochs[stage],
-                batch_size=size,
-                validate=partial(validate, module) if len(held) else None,
-                patience=self.patience,
-                bfloat16=uses_bfloat16(self.precision, device, size),
-                stage=stage,
-                pretrained=fine_tuning,
-                on_epoch=None if on_epoch is None else partial(on_epoch, self, stage),
-            )
-            histories.append(history.assign(validation=-history["validation"]))
-        return pd.concat(histories, ignore_index=True)
+            return nullcontext([kind(module.parameters(), rate, self.l2 / count)])
 
-
-def _best_epochs(history: pd.DataFrame) -> dict[str, int]:
-    best = history.loc[history.groupby("stage")["validation"].idxmax()]
-    return dict(zip(best["stage"], best["epoch"], strict=True))
-
-
-def _draw_examples(
-    training: Interactions,
-    negatives: int,
-    rng: np.random.Generator,
-    device: torch.device,
-) -> Examples:
-    unmet = training.draw_negatives(negatives, rng)
-    users, items = (
-        torch.tensor(np.concatenate(both), device=device)
-        for both in zip((training.users, training.items), unmet, strict=True)
-    )
-    rows = torch.arange(len(users), device=device)
-    return Examples([users, items], (rows < len(training.keys)).float(), rows)
-
-
-def _draw_triples(
-    training: Interactions,
-    negatives: int,
-    rng: np.random.Generator,
-    device: torch.device,
-) -> Examples:
-    users, rivals = training.draw_negatives(negatives, rng)
-    items = training.items[training.n_unseen[training.users] > 0]
-    parts = users[::negatives], items, rivals.reshape(-1, negatives)
-    *inputs, targets = (torch.tensor(part, device=device) for part in parts)
-    return Examples(inputs, targets, torch.arange(len(items), device=device))
+        history = self._train_stages(
+            optimizers,
+            partial(draw, training, self.negatives, rng, device_of(whole)),
+            validate if len(held) else None,
+            choose_batch_size(self.batch_size, count, most=32_768),
+            on_epoch,
+            epochs,
+            keep_pretrained=True,
+        )
+        return history.assign(validation=-history["validation"])
 
 
 def _score(module: nn.Module, users: np.ndarray, items: np.ndarray) -> np.ndarray:
@@ -343,7 +258,7 @@ def _score(module: nn.Module, users: np.ndarray, items: np.ndarray) -> np.ndarra
 
 
 def _known(column: pd.Series, ids: pd.Index) -> np.ndarray:
-    codes = find_ids(column, ids)
+    codes = tables.find_ids(column, ids)
     if (codes < 0).any():
         unknown = column[codes < 0].drop_duplicates().tolist()
         raise ValueError(

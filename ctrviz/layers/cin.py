@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from ctrviz.layers.activations import ACTIVATIONS
-from ctrviz.layers.cin_fold import folded_logit
-from ctrviz.layers.products import for_product, product
+from ctrviz.layers.fast.cin_fold import folded_logit
+from ctrviz.layers.fast.products import for_product, product
 from ctrviz.layers.tracing import is_tracing, note
 
 

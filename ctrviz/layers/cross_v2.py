@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ctrviz.layers.products import product
+from ctrviz.layers.fast.products import product
 from ctrviz.layers.tracing import note
 
 

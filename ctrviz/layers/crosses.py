@@ -7,7 +7,7 @@ from itertools import accumulate, product
 import torch
 from torch import Tensor, nn
 
-from ctrviz.data.encoder import Sizes
+from ctrviz.encoding.layout import Sizes
 from ctrviz.layers.table import Table
 from ctrviz.layers.tracing import note
 
@@ -62,7 +62,7 @@ class CrossTable(Table):
     def _plan(self, width: int) -> list[Tensor]:
         """List one term for each way to pick a slot from every field of a cross."""
         owners, sizes = self.sizes.slot_fields(width), self.sizes.field_sizes
-        owners = owners[: width - len(self.sizes.scaled)]  # numbers are not crossed
+        owners = owners[: self.sizes.feature_slots(width)]  # numbers are not crossed
         own_slots = [
             [s for s, f in enumerate(owners) if f == field]
             for field in range(len(sizes))
@@ -77,9 +77,7 @@ class CrossTable(Table):
         for number, (cross, start) in enumerate(
             zip(self.crosses, starts, strict=False)
         ):
-            spare = longest - len(
-                cross
-            )  # places that repeat a slot, with a stride of 0
+            spare = longest - len(cross)  # these repeat a slot, with a stride of 0
             strides = [
                 math.prod(sizes[f] for f in cross[:i]) % PRIME
                 for i in range(len(cross))

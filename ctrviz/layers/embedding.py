@@ -3,8 +3,7 @@
 import torch
 from torch import Tensor
 
-from ctrviz.data.encoder import Sizes
-from ctrviz.data.fields import BLANK, REACH, STEPS, UNKNOWN
+from ctrviz.encoding.layout import BLANK, UNKNOWN, Sizes
 from ctrviz.layers.table import Table
 from ctrviz.layers.tracing import is_tracing, note
 
@@ -33,13 +32,13 @@ class FieldTable(Table):
         name: str = "embeddings",
     ) -> None:
         weight = torch.empty(sizes.n_features, embedding_dim + linear)
-        pace = min(MANY_FIELDS / sizes.n_fields, 1)
-        weight.normal_(0, INITIAL_DEVIATION * pace**0.5)
+        lr_scale = min(MANY_FIELDS / sizes.n_fields, 1)
+        weight.normal_(0, INITIAL_DEVIATION * lr_scale**0.5)
         weight[:, embedding_dim:] = 0
         for code in (UNKNOWN, BLANK):  # if training never meets them, they say nothing
             weight[sizes.offsets + code] = 0
-        super().__init__(weight, is_linear=not embedding_dim, pace=pace)
-        self.n_fields, self.dim = sizes.n_fields, embedding_dim
+        super().__init__(weight, is_linear=not embedding_dim, lr_scale=lr_scale)
+        self.sizes, self.dim = sizes, embedding_dim
         self.linear, self.name = linear, name
         for kind in ("multi_valued", "scaled"):
             fields = torch.tensor(getattr(sizes, kind), dtype=torch.long)
@@ -68,18 +67,17 @@ class FieldTable(Table):
         return embeddings, linear
 
     def pooled_rows(self, codes: Tensor) -> Tensor:
-        if not (count := len(self.scaled)):
+        if not self.sizes.scaled:
             return self._summed_rows(codes.long())
-        rows = self._summed_rows(codes[:, :-count].long())
-        numbers = rows.new_ones(rows.shape[:2])  # (B, m)
-        numbers[:, self.scaled] = (codes[:, -count:] / STEPS - REACH).to(rows.dtype)
-        return rows * numbers[..., None]
+        features, numbers = self.sizes.unpack(codes.long())
+        rows = self._summed_rows(features)
+        factors = rows.new_ones(rows.shape[:2])  # (B, m)
+        factors[:, self.scaled] = numbers.to(rows.dtype)
+        return rows * factors[..., None]
 
     def _summed_rows(self, codes: Tensor) -> Tensor:
-        if codes.shape[1] == self.n_fields:
+        if codes.shape[1] == self.sizes.n_fields:
             return self.lookup(codes)
-        widths = [self.n_fields, codes.shape[1] - self.n_fields]
-        first, further = self.lookup(codes.clamp(min=0)).split(widths, dim=1)
-        further = further * (codes[:, self.n_fields :, None] >= 0)  # without padding
-        blocks = further.unflatten(1, (len(self.multi_valued), -1))
-        return first.index_add(1, self.multi_valued, blocks.sum(2))
+        first, further = self.sizes.by_field(self.lookup(codes.clamp(min=0)))
+        is_value = self.sizes.by_field(codes[..., None])[1] >= 0  # and not padding
+        return first.index_add(1, self.multi_valued, (further * is_value).sum(2))

@@ -1,11 +1,10 @@
 """Embed users and items by what they have met, without a dense user × item matrix."""
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 
-from ctrviz.data.interactions import Interactions
+from ctrviz.encoding.interactions import Interactions
+from ctrviz.layers.fast.sparse_rows import SparseProduct, SparseRows
 
 INITIAL_DEVIATION = 0.03
 
@@ -23,8 +22,8 @@ class History(nn.Module):
         self.n_users, self.n_items = interactions.shape
         self.register_buffer("keys", torch.tensor(interactions.keys), persistent=False)
         users, items = self.keys // self.n_items, self.keys % self.n_items
-        self.by_user = _Rows(users, items, self.n_users)
-        self.by_item = _Rows(items, users, self.n_items)
+        self.by_user = SparseRows(users, items, self.n_users)
+        self.by_item = SparseRows(items, users, self.n_items)
 
     def forward(self, users: Tensor, items: Tensor) -> Tensor:
         """Return Y_ui for each pair."""
@@ -36,6 +35,16 @@ class History(nn.Module):
         """Return Y itself, for small examples."""
         flat = torch.zeros(self.n_users * self.n_items, device=self.keys.device)
         return flat.index_fill(0, self.keys, 1).view(self.n_users, self.n_items)
+
+
+def give_histories(module: nn.Module, interactions: Interactions) -> bool:
+    """Hand these pairs to every layer that reads histories. Tell if there is one."""
+    layers = [part for part in module.modules() if isinstance(part, History)]
+    for layer in layers:
+        device = layer.keys.device
+        layer.read(interactions)
+        layer.to(device)
+    return bool(layers)
 
 
 class HistoryEmbedding(nn.Module):
@@ -77,13 +86,15 @@ class HistoryEmbedding(nn.Module):
     def _sums(
         self,
         table: Tensor,
-        matrix: "_Rows",
-        transpose: "_Rows",
+        matrix: SparseRows,
+        transpose: SparseRows,
         rows: Tensor,
         partners: Tensor,
         met: Tensor,
     ) -> Tensor:
-        sums = _Product.apply(table, matrix, transpose).index_select(0, rows)  # (B, K)
+        sums = SparseProduct.apply(table, matrix, transpose).index_select(
+            0, rows
+        )  # (B, K)
         counts = matrix.lengths.index_select(0, rows)
         own = (met & (counts > 1)).to(sums)
         if self.mask_target:
@@ -96,44 +107,3 @@ class HistoryEmbedding(nn.Module):
             if self.normalise
             else sums
         )
-
-
-class _Rows(nn.Module):
-    """A sparse matrix of ones, which multiplies the table that it is called with."""
-
-    columns: Tensor
-    starts: Tensor
-
-    def __init__(self, rows: Tensor, columns: Tensor, n_rows: int) -> None:
-        super().__init__()
-        rows, order = rows.sort(stable=True)
-        starts = torch.searchsorted(rows, torch.arange(n_rows + 1))
-        self.register_buffer("columns", columns[order], persistent=False)
-        self.register_buffer("starts", starts, persistent=False)
-
-    @property
-    def lengths(self) -> Tensor:
-        return self.starts.diff()
-
-    def forward(self, table: Tensor, rows: Tensor | None = None) -> Tensor:
-        """Return the product, or only some of its rows."""
-        columns, starts = self.columns, self.starts[:-1]
-        if rows is not None:
-            lengths = self.lengths[rows]
-            starts = lengths.cumsum(0) - lengths
-            shifts = (self.starts[rows] - starts).repeat_interleave(lengths)
-            columns = columns[shifts + torch.arange(len(shifts), device=rows.device)]
-        return nn.functional.embedding_bag(columns, table, starts, mode="sum")
-
-
-class _Product(torch.autograd.Function):
-    """matrix @ table. Holding the transpose spares a sort in every backward pass."""
-
-    @staticmethod
-    def forward(ctx: Any, table: Tensor, matrix: _Rows, transpose: _Rows) -> Tensor:
-        ctx.transpose = transpose
-        return matrix(table.detach())
-
-    @staticmethod
-    def backward(ctx: Any, *outputs: Tensor) -> tuple[Tensor, None, None]:
-        return ctx.transpose(outputs[0].contiguous()), None, None

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import torch
 from sklearn import config_context
 from sklearn.neighbors import NearestNeighbors
@@ -18,15 +17,15 @@ class Neighbours(nn.Module):
     def __init__(self, matrix: Any, count: int) -> None:
         super().__init__()
         count = min(count, matrix.shape[0] - 1)
-        distances = nearest = np.empty((matrix.shape[0], 0))
+        shape = matrix.shape[0], count
+        self.register_buffer("nearest", torch.empty(shape, dtype=torch.long))
+        self.register_buffer("cosines", torch.empty(shape))
         if count:
             search = NearestNeighbors(n_neighbors=count, metric="cosine")
             with config_context(working_memory=128):  # megabytes of cosines at a time
                 distances, nearest = search.fit(matrix).kneighbors()
-        self.register_buffer("nearest", torch.tensor(nearest, dtype=torch.long))
-        self.register_buffer(
-            "cosines", torch.tensor(1 - distances, dtype=torch.float32)
-        )
+            self.nearest.copy_(torch.from_numpy(nearest))
+            self.cosines.copy_(torch.from_numpy(1 - distances))
 
     def forward(self, rows: Tensor) -> tuple[Tensor, Tensor]:
         return self.nearest[rows], self.cosines[rows]

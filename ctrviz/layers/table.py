@@ -6,11 +6,13 @@ from torch import Tensor, nn
 class Table(nn.Module):
     """Training gives such tables an optimiser that moves only the rows in a batch."""
 
-    def __init__(self, weight: Tensor, *, is_linear: bool, pace: float = 1.0) -> None:
+    def __init__(
+        self, weight: Tensor, *, is_linear: bool, lr_scale: float = 1.0
+    ) -> None:
         super().__init__()
         self.weight = nn.Parameter(weight)
         self.is_linear = is_linear  # whether its rows go straight into the logit
-        self.pace = pace  # multiplies the learning rate
+        self.lr_scale = lr_scale  # multiplies the learning rate
         self.sparse = False  # whether gradients are sparse; training chooses
 
     def rows_of(self, codes: Tensor) -> Tensor:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from ctrviz.data.encoder import Sizes
+from ctrviz.encoding.layout import Sizes
 from ctrviz.layers import FieldTable, note
-from ctrviz.layers.products import product
+from ctrviz.layers.fast.products import product
 from ctrviz.models.base import Model
 
 
@@ -41,9 +41,8 @@ class DeepCrossing(Model):
         super().__init__()
         width = sizes.n_fields * embedding_dim
         self.table = FieldTable(sizes, embedding_dim, linear=False)
-        self.embedding_bias = nn.Parameter(
-            torch.full((width,), 0.2)
-        )  # most ReLUs start on
+        # Most ReLUs start on.
+        self.embedding_bias = nn.Parameter(torch.full((width,), 0.2))
         self.units = nn.ModuleList(ResidualUnit(width, h, dropout) for h in hidden)
         self.head = nn.Parameter(torch.randn(width) / width**0.5)
 

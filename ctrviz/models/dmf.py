@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from torch import Tensor, nn
 
-from ctrviz.data.interactions import Interactions
+from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers import HistoryEmbedding, Tower, note
 
 LEAST = 1e-6  # the cosine is used as a probability

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ctrviz.data.interactions import Interactions
+from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers import note
 from ctrviz.layers.history import History
 
@@ -15,7 +15,6 @@ USERS_AT_ONCE = 512
 class EASE(nn.Module):
     """z = Σ_j Y_uj W_ji. W minimises ‖Y − YW‖² + λ‖W‖², with a zero diagonal."""
 
-    is_trained = False
     W: Tensor
 
     def __init__(self, interactions: Interactions, ridge: float) -> None:
@@ -27,7 +26,8 @@ class EASE(nn.Module):
             )
         self.history = History(interactions)
         Y = interactions.matrix().astype(np.float32)
-        matrix = torch.from_numpy((Y.T @ Y).toarray())  # (N, N)
+        matrix = torch.zeros(n_items, n_items, dtype=torch.float32)
+        (Y.T @ Y).tocsr().toarray(out=matrix.numpy())
         matrix.diagonal().add_(ridge)
         matrix = torch.linalg.cholesky(matrix)
         matrix = torch.cholesky_inverse(matrix).T  # symmetric; now it is row by row

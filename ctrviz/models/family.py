@@ -1,13 +1,11 @@
 """Any choice of five parts on one table. Most named click models are such a choice."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import combinations
-from types import SimpleNamespace
 
 from torch import Tensor
 
-from ctrviz.data.encoder import Sizes
+from ctrviz.encoding.layout import Sizes
 from ctrviz.layers import CIN, MLP, CrossNet, FieldTable, pair_term
 from ctrviz.models.base import Model
 
@@ -39,7 +37,3 @@ class Hybrid(Model):
         embeddings, linear = self.table(codes)  # (B, m, D), (B,)
         parts = pair_term if self.has_pairs else None, self.deep, self.cross, self.cin
         return self.logit(sum((f(embeddings) for f in parts if f is not None), linear))
-
-
-# Names such as `hybrids.linear_fm`, by which a recorded trial finds its model.
-hybrids = SimpleNamespace(**{"_".join(p): partial(Hybrid, parts=p) for p in CHOICES})

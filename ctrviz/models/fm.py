@@ -2,7 +2,7 @@
 
 from torch import Tensor
 
-from ctrviz.data.encoder import Sizes
+from ctrviz.encoding.layout import Sizes
 from ctrviz.layers import FieldTable, pair_term
 from ctrviz.models.base import Model
 

@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from ctrviz.data.interactions import Interactions
+from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers import IdEmbedding, note
 
 CONFIDENCE = 0.1  # c, the extra weight of a pair that was met

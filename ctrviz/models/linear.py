@@ -5,7 +5,7 @@ from itertools import combinations
 
 from torch import Tensor
 
-from ctrviz.data.encoder import Sizes
+from ctrviz.encoding.layout import Sizes
 from ctrviz.layers import CrossTable, FieldTable
 from ctrviz.models.base import Model
 

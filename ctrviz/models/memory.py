@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ctrviz.data.interactions import Interactions
+from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers import note
 from ctrviz.layers.history import History
 from ctrviz.layers.neighbours import Neighbours
@@ -11,8 +11,6 @@ from ctrviz.layers.neighbours import Neighbours
 
 class UserKNN(nn.Module):
     """z = Σ_v cos(Y_u, Y_v) Y_vi, over the user's nearest other users v."""
-
-    is_trained = False
 
     def __init__(self, interactions: Interactions, neighbours: int) -> None:
         super().__init__()
@@ -28,8 +26,6 @@ class UserKNN(nn.Module):
 class ItemKNN(nn.Module):
     """z = Σ_j cos(Y_:i, Y_:j) Y_uj, over the item's nearest other items j."""
 
-    is_trained = False
-
     def __init__(self, interactions: Interactions, neighbours: int) -> None:
         super().__init__()
         self.history = History(interactions)
@@ -44,7 +40,6 @@ class ItemKNN(nn.Module):
 class Content(nn.Module):
     """z = the cosine between an item's attributes and the mean of the user's items'."""
 
-    is_trained = False
     profiles: Tensor
     attributes: Tensor
 

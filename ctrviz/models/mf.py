@@ -4,14 +4,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ctrviz.data.interactions import Interactions
+from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers import IdEmbedding, note
 
 
 class Popularity(nn.Module):
     """z = log(1 + the item's number of users)."""
 
-    is_trained = False  # so no pair is held out from it
     counts: Tensor
 
     def __init__(self, interactions: Interactions) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from ctrviz.data.interactions import Interactions
+from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers import MLP, IdEmbedding, note
 from ctrviz.models.base import Fusion
 

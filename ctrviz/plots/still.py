@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ctrviz.analysis.cross import cross_layers
+from ctrviz.analysis.cross_alignment import cross_layers
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.plots import palette
 from ctrviz.plots.svg import tag

@@ -1,13 +1,15 @@
 """Where training runs, in which precision, and from which random state."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from threading import RLock
 
 import numpy as np
 import psutil
 import torch
 
+CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 # A process has one PyTorch generator, so fits in several threads take turns.
 _generator_lock = RLock()
 
@@ -33,7 +35,12 @@ def free_memory(device: torch.device) -> int:
     """Return the bytes that a fit could take."""
     if device.type == "cuda":
         return torch.cuda.mem_get_info(device)[0] + torch.cuda.memory_reserved(device)
-    return psutil.virtual_memory().available
+    free, process = [psutil.virtual_memory().available], psutil.Process()
+    if hasattr(process, "rlimit") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
+        free.append(cap - process.memory_info().vms)
+    with suppress(OSError, ValueError):  # a container's limit, if it has one
+        free.append(int(CONTAINER_LIMIT.read_text()) - process.memory_info().rss)
+    return min(free)
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:

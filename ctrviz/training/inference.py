@@ -12,7 +12,7 @@ MAX_TRACED_ROWS = 20_000
 
 
 def predict_logits(
-    module: nn.Module, inputs: Sequence[Tensor], batch_size: int
+    module: nn.Module, inputs: Sequence[Tensor], batch_size: int = 4096
 ) -> Tensor:
     """Return the module's logits (rows,) on the CPU, without changing its mode."""
     device = device_of(module)

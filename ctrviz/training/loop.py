@@ -4,13 +4,15 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from time import perf_counter
+from typing import Any
 
 import pandas as pd
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 
-from ctrviz.layers.products import bfloat16_products
+from ctrviz.layers.fast.products import bfloat16_products
+from ctrviz.models.hooks import find_hook
 from ctrviz.training.inference import call
 from ctrviz.training.optimizers import Optimizer
 from ctrviz.training.progress import progress_bar
@@ -31,6 +33,15 @@ class Examples:
     inputs: Sequence[Tensor]  # the module's arguments
     targets: Tensor  # their labels, or what else the module's own loss takes
     rows: Tensor  # which of them to train on
+    sample_weight: Tensor | None = None
+
+    def loss(self, module: nn.Module, own_loss: Any, batch: Tensor) -> Tensor:
+        inputs = [tensor.index_select(0, batch).long() for tensor in self.inputs]
+        targets = self.targets.index_select(0, batch)
+        if own_loss:
+            return own_loss(*inputs, targets)
+        weight = None if self.sample_weight is None else self.sample_weight[batch]
+        return log_loss(call(module, inputs), targets, weight)
 
 
 def train(
@@ -99,14 +110,15 @@ def _train_epoch(
 ) -> tuple[float, list[Tensor]]:
     """Return the mean loss, and the mean of the snapshots of the weights."""
     module.train()
+    if (own_loss := find_hook(module, "loss")) and data.sample_weight is not None:
+        raise ValueError("A model with its own loss cannot take sample_weight.")
     rows = data.rows[torch.randperm(len(data.rows)).to(data.rows.device)]
     batches = rows.tensor_split(math.ceil(len(rows) / batch_size))  # none is tiny
     snapshots = sorted({math.ceil(share * len(batches)) for share in SNAPSHOTS})
     total_loss, mean = torch.zeros((), device=rows.device), []
     for step, batch in enumerate(batches, 1):
-        inputs = [tensor.index_select(0, batch).long() for tensor in data.inputs]
         with torch.enable_grad():
-            loss = _loss(module, inputs, data.targets.index_select(0, batch))
+            loss = data.loss(module, own_loss, batch)
             loss.backward()
         with torch.no_grad():
             for optimizer in optimizers:
@@ -123,12 +135,6 @@ def _train_epoch(
             f"Training diverged: the loss is {mean_loss}. Lower learning_rate."
         )
     return mean_loss, mean
-
-
-def _loss(module: nn.Module, inputs: Sequence[Tensor], targets: Tensor) -> Tensor:
-    if own := getattr(module, "loss", None):
-        return own(*inputs, targets)
-    return log_loss(call(module, inputs), targets)
 
 
 def _copy(weights: Sequence[Tensor]) -> list[Tensor]:

@@ -1,18 +1,20 @@
 """Switch a click model's parts on and off, and see what it becomes."""
 
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from typing import Any
 
 import torch
 
-from ctrviz.analysis.studies import load_table, recorded
-from ctrviz.analysis.sweeps import SWEPT_DATA, family_trials
-from ctrviz.data.encoder import Encoder, Sizes
+from ctrviz.encoding.encoder import Encoder
+from ctrviz.encoding.layout import Sizes
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.models import build
-from ctrviz.models.family import CHOICES, PARTS, hybrids
+from ctrviz.models.family import CHOICES, PARTS, Hybrid
 from ctrviz.plots import charts, palette, svg
+from ctrviz.studies.clicks import CLICKS, load_table
+from ctrviz.studies.sweeps import SWEPT_DATA, family_trials
 from ctrviz.training.device import seeded
 from ctrviz.training.inference import trace_module
 from ctrviz.widgets.controls import Switch
@@ -60,7 +62,7 @@ def family(model: CTRClassifier | None = None, lessons: str | None = None) -> Ex
         (p for p, about in NAMED.items() if about[0] == model.model), ("linear",)
     )
     auc = {
-        data: {p: recorded(family_trials(data, p))["auc"] for p in CHOICES}
+        data: {p: CLICKS.rows(family_trials(data, p))["auc"] for p in CHOICES}
         for data in SWEPT_DATA
     }
 
@@ -113,7 +115,7 @@ def _diagram(parts: Sequence[str], sizes: Sizes, settings: dict[str, Any]) -> st
     shapes, total = {}, 1
     if parts:
         with seeded(0, torch.device("cpu")):
-            module = build(getattr(hybrids, "_".join(parts)), sizes, settings)
+            module = build(partial(Hybrid, parts=parts), sizes, settings)
         codes = torch.tensor([[*sizes.offsets, *[0] * len(sizes.scaled)]])
         trace = trace_module(module, [codes])
         shapes = {name: "×".join(map(str, t.shape[1:])) for name, t in trace.items()}

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ctrviz.analysis.studies import recorded
-from ctrviz.analysis.sweeps import SWEEPS, SWEPT_DATA, Sweep
 from ctrviz.plots import charts, palette, svg
+from ctrviz.studies.clicks import CLICKS
+from ctrviz.studies.sweeps import SWEEPS, SWEPT_DATA, Sweep
 from ctrviz.widgets.controls import Menu, Slider, Switch
 from ctrviz.widgets.explorer import Explorer
 
@@ -43,7 +43,7 @@ def auc(model: str = "xdeepfm") -> Explorer:
         )
 
     def draw(data: str, value: Any, sweep: Sweep = SWEEPS[model][0]) -> list[str]:
-        runs = recorded(sweep.trials(data, model, value))
+        runs = CLICKS.rows(sweep.trials(data, model, value))
         return _frame(data, model, sweep, value, runs, "recorded")
 
     def redraw(
@@ -55,7 +55,7 @@ def auc(model: str = "xdeepfm") -> Explorer:
         ):
             frame = _frame(data, model, sweep, value, pd.DataFrame(rows), "trained now")
             yield [svg.banner(f"Training seed {number} of {LIVE_SEEDS}…"), *frame[1:]]
-            rows.append(trial.run())
+            rows.append(CLICKS.run(trial))
         yield _frame(data, model, sweep, value, pd.DataFrame(rows), "trained now")
 
     return Explorer(controls, draw, redraw)
@@ -64,7 +64,7 @@ def auc(model: str = "xdeepfm") -> Explorer:
 def _frame(
     data: str, model: str, sweep: Sweep, value: Any, runs: pd.DataFrame, source: str
 ) -> list[str]:
-    curve = [recorded(sweep.trials(data, model, each)) for each in sweep.recorded]
+    curve = [CLICKS.rows(sweep.trials(data, model, each)) for each in sweep.recorded]
     scores = np.array([table["auc"] for table in curve])  # (values, seeds)
     picked = runs["auc"].to_numpy() if len(runs) else np.empty(0)
     ceiling = curve[0]["ceiling"].dropna()[:1].tolist()

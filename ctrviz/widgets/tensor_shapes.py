@@ -4,8 +4,7 @@ from itertools import groupby
 
 import torch
 
-from ctrviz.data.encoder import Sizes
-from ctrviz.data.fields import FIRST_VALUE
+from ctrviz.encoding.layout import FIRST_VALUE, Sizes
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.layers import Trace
 from ctrviz.models import CLICK_MODELS, Builder, build, find_builder, settings_of

@@ -4,8 +4,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from ctrviz import CTRClassifier, compare, datasets
-from ctrviz.analysis.noise import influence, row_margin
-from ctrviz.analysis.splits import hold_out
+from ctrviz.analysis.noise import auc_influence, row_margin
+from ctrviz.training.splits import hold_out
 
 
 @pytest.fixture(scope="module")
@@ -39,16 +39,18 @@ def test_the_margin_over_rows_matches_repeated_sampling():
         first = (clicks + rng.normal(size=600)).round(1)
         second = first + rng.normal(0, 0.7, 600)
         gaps.append(roc_auc_score(clicks, first) - roc_auc_score(clicks, second))
-        margins.append(row_margin(influence(clicks, first) - influence(clicks, second)))
+        margins.append(
+            row_margin(auc_influence(clicks, first) - auc_influence(clicks, second))
+        )
     assert np.mean(margins) == pytest.approx(1.96 * np.std(gaps), rel=0.12)
 
 
 def test_copies_within_a_group_add_no_certainty():
     rng = np.random.default_rng(0)
     clicks, scores, groups = rng.random(300) < 0.5, rng.random(300), np.arange(300)
-    copied = influence(clicks.repeat(9), scores.repeat(9))
+    copied = auc_influence(clicks.repeat(9), scores.repeat(9))
     assert row_margin(copied, groups.repeat(9)) == pytest.approx(
-        row_margin(influence(clicks, scores))
+        row_margin(auc_influence(clicks, scores))
     )
 
 
@@ -57,8 +59,8 @@ def test_no_time_or_group_is_on_both_sides():
     clicks, keys = rng.random(1000) < 0.3, pd.Series(rng.integers(40, size=1000))
     dates = (pd.Timestamp("2020-01-01") + pd.to_timedelta(keys, "D")).astype(str)
     late, apart = (
-        hold_out(clicks, "time", dates, 0.2, 0),
-        hold_out(clicks, "group", keys, 0.2, 0),
+        hold_out(clicks, 0.2, rng, "time", dates),
+        hold_out(clicks, 0.2, rng, "group", keys),
     )
     assert keys[late].min() > keys[~late].max()
     assert not set(keys[apart]) & set(keys[~apart])

@@ -10,7 +10,7 @@ from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
 from ctrviz import Recommender, evaluate_ranking, leave_one_out
-from ctrviz.estimators import recommender
+from ctrviz.estimators import estimator
 from ctrviz.models import RECOMMENDERS
 
 
@@ -86,13 +86,13 @@ def test_a_user_who_has_met_every_item(name):
 
 
 def test_ddfl_pretrains_with_adam_and_fine_tunes_with_sgd(split, monkeypatch):
-    stages, train = [], recommender.train
+    stages, train = [], estimator.train
 
     def spy(module, optimizers, *rest, **settings):
         stages.append((type(module).__name__, type(optimizers[0]).__name__))
         return train(module, optimizers, *rest, **settings)
 
-    monkeypatch.setattr(recommender, "train", spy)
+    monkeypatch.setattr(estimator, "train", spy)
     for pretrain in (True, False):
         Recommender("ddfl", epochs=1, pretrain=pretrain).fit(split[0])
     assert stages == [
@@ -128,13 +128,13 @@ def test_id_models_learn_from_each_users_last_pair(pairs, name):
 
 
 def test_the_refit_lasts_as_long_as_validation_chose(split, monkeypatch):
-    runs, train = [], recommender.train
+    runs, train = [], estimator.train
 
     def spy(module, optimizers, examples, **settings):
         runs.append((int(examples().targets.sum()), settings["epochs"]))
         return train(module, optimizers, examples, **settings)
 
-    monkeypatch.setattr(recommender, "train", spy)
+    monkeypatch.setattr(estimator, "train", spy)
     model = Recommender("mf", epochs=9, learning_rate=0.05, random_state=0).fit(
         split[0]
     )

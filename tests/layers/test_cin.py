@@ -6,8 +6,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from torch.testing import assert_close
 
-from ctrviz.layers import CIN, cin_fold, pair_term, tracing
-from ctrviz.layers.products import bfloat16_products
+from ctrviz.layers import CIN, pair_term, tracing
+from ctrviz.layers.fast import cin_fold
+from ctrviz.layers.fast.products import bfloat16_products
 
 
 def traced(net, E):

@@ -6,7 +6,8 @@ import pytest
 import torch
 
 from ctrviz import CTRClassifier, datasets
-from ctrviz.data.encoder import Encoder, Sizes
+from ctrviz.encoding.encoder import Encoder
+from ctrviz.encoding.layout import Sizes
 from ctrviz.layers import CrossTable, crosses
 
 

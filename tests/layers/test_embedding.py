@@ -1,7 +1,7 @@
 import pandas as pd
 import torch
 
-from ctrviz.data.encoder import Encoder
+from ctrviz.encoding.encoder import Encoder
 from ctrviz.layers import FieldTable
 
 

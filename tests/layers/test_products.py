@@ -2,7 +2,7 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from ctrviz.layers.products import product
+from ctrviz.layers.fast.products import product
 
 
 @pytest.mark.parametrize("left_flipped", [False, True])

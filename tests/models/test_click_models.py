@@ -5,7 +5,7 @@ import torch
 from torch.testing import assert_close
 
 from ctrviz import CTRClassifier
-from ctrviz.data.encoder import Sizes
+from ctrviz.encoding.layout import Sizes
 from ctrviz.layers import tracing
 from ctrviz.models import (
     CLICK_MODELS,

@@ -6,7 +6,7 @@ import torch
 from sklearn.linear_model import Ridge
 from torch.testing import assert_close
 
-from ctrviz.data.interactions import Interactions
+from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers import tracing
 from ctrviz.models import CML, DMF, EASE, FML, GMF, MF, DeepCF, NeuMF, ease
 

@@ -4,7 +4,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from ctrviz import CTRClassifier, Recommender, plots
-from ctrviz.analysis.cross import cross_layers
+from ctrviz.analysis.cross_alignment import cross_layers
 from ctrviz.analysis.space import Projection, Space
 from ctrviz.plots.tensors import heatmap
 

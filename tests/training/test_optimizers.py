@@ -2,7 +2,7 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from ctrviz.data.encoder import Sizes
+from ctrviz.encoding.layout import Sizes
 from ctrviz.layers import FieldTable
 from ctrviz.training.optimizers import SGD, AdaGrad, Adam
 from ctrviz.training.row_optimizers import FTRL, RowAdaGrad

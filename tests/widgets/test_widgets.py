@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from ctrviz import CTRClassifier, Recommender, widgets
-from ctrviz.analysis.studies import Trial, recorded
-from ctrviz.analysis.sweeps import SWEEPS
 from ctrviz.models import CLICK_MODELS
+from ctrviz.studies.clicks import CLICKS
+from ctrviz.studies.sweeps import SWEEPS
 
 
 def test_one_output_carries_both_forms():
@@ -42,10 +42,10 @@ def test_auc_opens_on_planted_clicks_where_the_setting_matters(model):
     assert explorer.start()["data"] == "planted"
     assert explorer.frames()["tree"]["labels"] == ["planted clicks", "movies"]
     means = [
-        recorded(sweep.trials("planted", model, v))["auc"].mean()
+        CLICKS.rows(sweep.trials("planted", model, v))["auc"].mean()
         for v in sweep.recorded
     ]
-    noise = recorded(Trial.repeated("planted", model, {}))["auc"].std()
+    noise = CLICKS.rows(CLICKS.trials("planted", model, {}))["auc"].std()
     assert max(means) - min(means) > 4 * noise
 
 
@@ -53,7 +53,7 @@ def test_a_live_move_trains_and_shows_progress():
     live, shown = widgets.auc("fm").live, []
     live.picture.observe(lambda change: shown.append(change.new), "value")
     live.inputs["value"].value = "3"
-    runs = Trial.repeated("planted", "fm", {"embedding_dim": 3}, range(3))
+    runs = CLICKS.trials("planted", "fm", {"embedding_dim": 3}, range(3))
     expected = sum(trial.run()["auc"] for trial in runs) / 3
     assert [f"Training seed {n} of 3" in shown[n - 1] for n in (1, 2, 3)] == [True] * 3
     assert f"AUC {expected:.3f}" in shown[3]

@@ -12,16 +12,17 @@ from torch import Tensor, nn
 
 from ctrviz.analysis.evaluation import evaluate_ranking
 from ctrviz.analysis.noise import margin
-from ctrviz.analysis.studies import recorded
-from ctrviz.course import lab, studies, timings
+from ctrviz.course import lab
 from ctrviz.course.claims.verdicts import FAILS, HOLDS, NOISE, Verdict, beats, gains
 from ctrviz.course.figures import history
 from ctrviz.data import datasets
-from ctrviz.data.encoder import Sizes
+from ctrviz.encoding.layout import Sizes
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.estimators.recommender import Recommender
 from ctrviz.layers import FieldTable
 from ctrviz.models import Builder
+from ctrviz.studies import contests, timings
+from ctrviz.studies.clicks import CLICKS
 
 REAL, SEEDS = ("movies", "flights"), range(3)
 HYBRIDS = ["LR & DNN", "DeepFM", "DCN", "xDeepFM"]
@@ -29,12 +30,12 @@ Test = Callable[[], Verdict]
 
 
 def contest(winners: list[str], losers: list[str]) -> Test:
-    return lambda: beats({d: studies.contest_auc(d) for d in REAL}, winners, losers)
+    return lambda: beats({d: contests.contest_auc(d) for d in REAL}, winners, losers)
 
 
 def factor(name: str, *winners: str) -> Test:
-    losers = [level for level in studies.FACTORS[name][1] if level not in winners]
-    return lambda: beats({name: studies.factor_auc(name)}, list(winners), losers)
+    losers = [level for level in contests.FACTORS[name][1] if level not in winners]
+    return lambda: beats({name: contests.factor_auc(name)}, list(winners), losers)
 
 
 def slower(slow: list[str], fast: list[str]) -> Test:
@@ -83,7 +84,7 @@ def _hidden_pairs_auc() -> pd.DataFrame:
 def _shortfall(
     name: str, order: int, percent: int = 100, noise_fields: int = 0
 ) -> pd.Series:
-    runs = recorded(studies.order_trials(name, order, percent, noise_fields))
+    runs = CLICKS.rows(contests.order_trials(name, order, percent, noise_fields))
     return runs["ceiling"] - runs["auc"]
 
 
@@ -175,14 +176,15 @@ def depth_lowers_training_loss() -> Verdict:
 
 def pretraining_costs_time() -> Verdict:
     on, off = (
-        recorded(studies.factor_trials("FNN pre-training", x)) for x in ("on", "off")
+        CLICKS.rows(contests.factor_trials("FNN pre-training", x))
+        for x in ("on", "off")
     )
     return gains({"seconds, with − without": on["seconds"] - off["seconds"]}, digits=1)
 
 
 def opnn_is_unstable() -> Verdict:
     """Compare the variance over seeds, pooled over the data sets, by an F-test."""
-    variance = pd.DataFrame(studies.contest_auc(data).var() for data in REAL).mean()
+    variance = pd.DataFrame(contests.contest_auc(data).var() for data in REAL).mean()
     ratio, freedom = variance["OPNN"] / variance["IPNN"], 4 * len(REAL)
     bound = stats.f.ppf(0.975, freedom, freedom)
     verdict = HOLDS if ratio > bound else FAILS if ratio < 1 / bound else NOISE
@@ -191,7 +193,7 @@ def opnn_is_unstable() -> Verdict:
 
 def seed_noise() -> float:
     """Return the typical 95% margin of a gap between two hybrids, with five seeds."""
-    tables = [studies.contest_auc(data) for data in REAL]
+    tables = [contests.contest_auc(data) for data in REAL]
     return float(
         np.median(
             [margin(t[a] - t[b]) for t in tables for a, b in combinations(HYBRIDS, 2)]

@@ -3,9 +3,9 @@
 import pandas as pd
 import torch
 
-from ctrviz.course import rankings
 from ctrviz.course.claims.experiments import Test
 from ctrviz.course.claims.verdicts import Verdict, beats, exact, gains
+from ctrviz.studies import rankings
 
 
 def dot_products_break_the_triangle() -> Verdict:
@@ -32,7 +32,7 @@ def factor(name: str, winner: str) -> Test:
 def dot_products_overfit_more() -> Verdict:
     lost = pd.DataFrame(
         {
-            m: rankings.runs(rankings.overfitting_trials(m))["decline"]
+            m: rankings.RANKINGS.rows(rankings.overfitting_trials(m))["decline"]
             for m in ("mf", "cml")
         }
     )

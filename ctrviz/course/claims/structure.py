@@ -6,7 +6,8 @@ from torch import Tensor
 
 from ctrviz.course.claims.verdicts import Verdict, exact, identity
 from ctrviz.course.figures.deep import jacobians
-from ctrviz.data.encoder import Encoder, Sizes
+from ctrviz.encoding.encoder import Encoder
+from ctrviz.encoding.layout import Sizes
 from ctrviz.layers import CIN, CrossNet, FieldTable, Trace, pair_term, tracing
 from ctrviz.models import DeepFM, XDeepFM
 

@@ -4,14 +4,15 @@ import numpy as np
 import pandas as pd
 
 from ctrviz.analysis.noise import margin
-from ctrviz.course import lab, studies
+from ctrviz.course import lab
 from ctrviz.plots import charts, palette
+from ctrviz.studies import contests
 from ctrviz.widgets import Explorer, Menu, Switch
 
 
 def leaderboard() -> Explorer:
     def draw(data: str, zoom: bool) -> list[str]:
-        auc = studies.contest_auc(data)
+        auc = contests.contest_auc(data)
         auc = auc[auc.mean().sort_values(ascending=False).index]
         auc = auc.loc[:, auc.mean() > auc.mean().max() - (0.015 if zoom else 1)]
         gaps = auc.sub(auc.iloc[:, 0], axis=0)
@@ -41,7 +42,7 @@ def leaderboard() -> Explorer:
         ]
 
     controls = [
-        Switch("data", "data", studies.DATA),
+        Switch("data", "data", contests.DATA),
         Switch(
             "zoom",
             "show",
@@ -54,7 +55,7 @@ def leaderboard() -> Explorer:
 
 def factors() -> Explorer:
     def draw(factor: str) -> list[str]:
-        auc, model = studies.factor_auc(factor), lab.NAMES[studies.FACTORS[factor][0]]
+        auc, model = contests.factor_auc(factor), lab.NAMES[contests.FACTORS[factor][0]]
         rows = {level: lab.extent(scores) for level, scores in auc.items()}
         note = "Test AUC on the movies. Lines span five seeds."
         return [
@@ -63,7 +64,7 @@ def factors() -> Explorer:
             )
         ]
 
-    return Explorer([Menu("factor", "what moves", list(studies.FACTORS))], draw)
+    return Explorer([Menu("factor", "what moves", list(contests.FACTORS))], draw)
 
 
 def value_for_money(table: pd.DataFrame) -> Explorer:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import torch
 
-from ctrviz.analysis.cross import cross_layers
+from ctrviz.analysis.cross_alignment import cross_layers
 from ctrviz.course.figures.rows import row_name
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.layers import CrossNet, tracing

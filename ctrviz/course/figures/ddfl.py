@@ -8,12 +8,13 @@ import pandas as pd
 
 from ctrviz.analysis.noise import margin
 from ctrviz.analysis.space import Space, nearest
-from ctrviz.course import lab, rankings
+from ctrviz.course import lab
 from ctrviz.course.figures.rows import FILMS
 from ctrviz.data import datasets
-from ctrviz.data.interactions import leave_one_out
+from ctrviz.encoding.pairs import leave_one_out
 from ctrviz.estimators.recommender import Recommender
 from ctrviz.plots import charts, palette, svg, tensors
+from ctrviz.studies import rankings
 from ctrviz.widgets import Explorer, Menu, Picture, neighbours
 from ctrviz.widgets.markup import Scene
 

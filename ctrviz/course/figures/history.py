@@ -8,7 +8,7 @@ import pandas as pd
 from ctrviz.analysis.evaluation import evaluate_ranking
 from ctrviz.course.figures.rows import FILMS
 from ctrviz.data import datasets
-from ctrviz.data.interactions import leave_one_out
+from ctrviz.encoding.pairs import leave_one_out
 from ctrviz.estimators.recommender import Recommender
 from ctrviz.plots import charts, palette
 from ctrviz.plots.tensors import heatmap

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ctrviz.course import lab, rankings
+from ctrviz.course import lab
 from ctrviz.plots import charts, palette, svg
+from ctrviz.studies import rankings
 from ctrviz.widgets import Explorer, Slider, Switch
 
 SIMPLE = ["Popularity", "Item KNN", "EASE"]

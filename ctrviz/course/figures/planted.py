@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from ctrviz.analysis.studies import PLANTED
 from ctrviz.course import lab
 from ctrviz.data.planted import PLANTED_FIELDS, VALUES, PlantedClicks
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.plots import svg
 from ctrviz.plots.tensors import heatmap
+from ctrviz.studies.clicks import PLANTED
 from ctrviz.widgets import Explorer, Slider, Switch
 
 KEY = "Orange means more clicks than the fields alone would suggest, and blue fewer."

@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets
 
 from ctrviz.data import datasets
-from ctrviz.data.reading import read_table
+from ctrviz.io.reading import read_table
 from ctrviz.plots.svg import banner
 from ctrviz.widgets import Picture
 from ctrviz.widgets.live import both_forms

@@ -3,12 +3,13 @@
 import json
 from collections import Counter
 
-from ctrviz.analysis.studies import ORDER_STRENGTH, recorded
-from ctrviz.course import lab, studies
+from ctrviz.course import lab
 from ctrviz.course.figures.planted import learned_table
 from ctrviz.data.planted import PLANTED_FIELDS
 from ctrviz.plots import charts, svg
 from ctrviz.plots.tensors import heatmap
+from ctrviz.studies import contests
+from ctrviz.studies.clicks import CLICKS, ORDER_STRENGTH
 from ctrviz.widgets import Explorer, Slider, Switch
 
 FAMILY = {
@@ -64,8 +65,8 @@ def orders() -> Explorer:
             {},
             [],
         )
-        for name in studies.ORDER_MODELS:
-            runs = recorded(studies.order_trials(name, order, percent, noise))
+        for name in contests.ORDER_MODELS:
+            runs = CLICKS.rows(contests.order_trials(name, order, percent, noise))
             found = runs["found"].map(json.loads)
             auc[name] = lab.extent(runs["auc"])
             strength[name] = lab.extent(found.map(lambda groups: groups[planted]))
@@ -102,14 +103,14 @@ def orders() -> Explorer:
         ]
 
     controls = [
-        Switch("order", "order", studies.ORDERS, start=3),
+        Switch("order", "order", contests.ORDERS, start=3),
         Slider(
             "percent",
             "training rows",
-            studies.PERCENTS,
+            contests.PERCENTS,
             start=100,
             show=lambda p: f"{240 * p:,}",
         ),
-        Switch("noise", "extra noise fields", studies.NOISE_FIELDS),
+        Switch("noise", "extra noise fields", contests.NOISE_FIELDS),
     ]
     return Explorer(controls, draw)

@@ -1,0 +1,1 @@
+"""Columns to codes, labels, and user-item pairs."""

@@ -1,0 +1,142 @@
+"""What to take a column for, when nobody has said."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from ctrviz.encoding.cells import SEPARATOR, count_values, holds_dates
+from ctrviz.encoding.fields import FIELD_TYPES, MAX_BINS
+from ctrviz.encoding.tables import words_of
+from ctrviz.io.conventions import STORED_KINDS, Readings
+from ctrviz.io.dates import UNIX_UNITS, from_numbers
+
+KINDS = (*FIELD_TYPES, "ignored")
+ID_NAME = re.compile(
+    r"\b(id|key|code|zip|sku|row)$|^((user|item)(id)?|index)$|^unnamed"
+)
+TIME_NAME = re.compile(r"\b(time|timestamp|ts|date|datetime)\b| at$")
+MIN_ID_ROWS = 100  # fewer values may all differ by chance
+FEW_ROWS = 10  # too few to learn a value by
+SIGNIFICANT = 4  # standard deviations
+
+
+def guess_kind(
+    column: pd.Series, cells: pd.Index, positions: np.ndarray, clicks: np.ndarray
+) -> str:
+    """Choose from the training rows: their positions among the cells, and their labels."""
+    is_seen = count_values(positions, cells)[:-1] > 0
+    positions, clicks = positions[positions >= 0], clicks[positions >= 0]
+    cells, places = cells[is_seen], is_seen.cumsum() - 1
+    if _holds_several(cells):
+        return "multi-valued"
+    if holds_times(column, cells):
+        return "date"
+    is_unique = len(cells) >= max(MIN_ID_ROWS, 0.95 * len(positions))
+    if infer_dtype(cells).startswith("timedelta"):
+        return "numeric"
+    if (numbers := _numbers(column, cells)) is None:
+        return "ignored" if is_unique else "categorical"
+    if not _are_whole(numbers):
+        return "numeric"
+    if len(cells) <= MAX_BINS:  # as an amount, too, each value would have its own code
+        return "categorical"
+    positions, is_id = places[positions], bool(ID_NAME.search(words_of(column.name)))
+    if (is_id and is_unique) or _counts_rows(numbers[positions], clicks, is_unique):
+        return "ignored"
+    ranks = numbers.argsort(kind="stable").argsort(kind="stable")
+    return "categorical" if is_id or _are_ids(ranks[positions], clicks) else "numeric"
+
+
+def holds_times(column: pd.Series, cells: pd.Index) -> bool:
+    """Tell whether a column has clear dates, numbers such as 20161031, or Unix times."""
+    if holds_dates(cells):
+        if infer_dtype(cells) != "string":
+            return True
+        found = Readings.find(cells.to_numpy(object))
+        return bool(found and (found.usual or not len(found.doubtful(found.fitting))))
+    name, numbers = words_of(column.name), _numbers(column, cells)
+    if numbers is None or ID_NAME.search(name):
+        return False
+    low, high = numbers.min(), numbers.max()
+    if 19000101 <= low <= high <= 21001231:
+        return _are_whole(numbers) and not np.isnat(from_numbers(numbers)).any()
+    for unit in UNIX_UNITS.values():
+        if TIME_NAME.search(name) and 1e8 <= low / unit <= high / unit < 4e9:
+            return True
+        if 9e8 <= low / unit <= high / unit < 2.2e9:  # so can ids be, but they repeat
+            is_spread = (high - low) / unit > max(86_400, 10 * len(cells))
+            are_minutes = not (numbers % (60 * unit)).any()
+            return is_spread and (are_minutes or 2 * len(cells) > len(column))
+    return False
+
+
+def _holds_several(cells: pd.Index) -> bool:
+    """Tell whether a column has lists, or `a|b` in over 1% of its first 1,000 cells."""
+    kind = infer_dtype(cells)
+    if kind.startswith("mixed") and any(isinstance(cell, tuple) for cell in cells):
+        return True
+    joined = [SEPARATOR in str(cell) for cell in cells[:1000].tolist()]
+    return sum(joined) > 0.01 * len(joined)
+
+
+def _numbers(column: pd.Series, cells: pd.Index) -> np.ndarray | None:
+    is_number = STORED_KINDS.get(infer_dtype(cells)) == "number" and len(cells)
+    return cells.to_numpy(float) if is_number and column.dtype != "category" else None
+
+
+def _are_whole(numbers: np.ndarray) -> bool:
+    return bool(np.all(np.isfinite(numbers) & (numbers == np.floor(numbers))))
+
+
+def _counts_rows(numbers: np.ndarray, clicks: np.ndarray, is_unique: bool) -> bool:
+    """A counter moves in step with the rows, so it gives away a label that they follow.
+
+    Once the rows are shuffled it looks like a rank, except that it sorts the label.
+    """
+    steps = np.diff(numbers[:10_000])
+    if _are_even(steps) and (is_unique or _is_sorted(clicks, len(clicks))):
+        return True
+    one_way = min((steps > 0).sum(), (steps < 0).sum()) < 0.05 * np.count_nonzero(steps)
+    if not (one_way or is_unique):
+        return False
+    values = np.unique(numbers)
+    is_run = _are_even(np.diff(values)) or np.ptp(values) < 4 * len(values)
+    by_value = clicks[numbers.argsort(kind="stable")]
+    return bool(one_way or is_run) and _is_sorted(by_value, len(values))
+
+
+def _are_even(steps: np.ndarray) -> bool:
+    return bool((usual := np.median(steps)) and (steps == usual).mean() >= 0.5)
+
+
+def _is_sorted(clicks: np.ndarray, values: int) -> bool:
+    by_chance = 2 * clicks.var() * len(clicks)
+    return bool(np.diff(clicks).sum() < 0.1 * min(by_chance, values))
+
+
+def _are_ids(ranks: np.ndarray, clicks: np.ndarray) -> bool:
+    """Among ids, the label goes with the value. Among amounts, with its neighbours too.
+
+    Where the label shows neither, values that repeat are ids.
+    """
+    rows, hits = np.bincount(ranks), np.bincount(ranks, clicks)
+    blocks = np.arange(len(rows)) * min(MAX_BINS, len(rows) // 4) // len(rows)
+    block_rows, block_hits = np.bincount(blocks, rows), np.bincount(blocks, hits)
+    own, own_noise = _agreement(rows, hits, (block_hits / block_rows)[blocks])
+    shared, shared_noise = _agreement(block_rows, block_hits, clicks.mean())
+    limit = SIGNIFICANT * clicks.var()
+    if own > max(limit * own_noise, shared / 4):
+        return True
+    is_rare = rows[rows < FEW_ROWS].sum() > len(ranks) / 2
+    return not (shared > limit * shared_noise or is_rare)
+
+
+def _agreement(
+    rows: np.ndarray, hits: np.ndarray, rate: np.ndarray
+) -> tuple[float, float]:
+    """Sum the products of residuals within groups. Return that, and its scale by chance."""
+    squares = hits * (1 - rate) ** 2 + (rows - hits) * rate**2
+    products = ((hits - rows * rate) ** 2 - squares) / rows
+    return products.sum(), np.sqrt(2 * (1 - 1 / rows).sum())

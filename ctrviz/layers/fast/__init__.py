@@ -1,0 +1,1 @@
+"""Fast forms. Each equals a spelled-out layer, second derivatives included."""

@@ -1,0 +1,1 @@
+"""Runs too long for a lesson, and their recorded results."""

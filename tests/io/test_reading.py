@@ -1,0 +1,196 @@
+import gzip
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+
+from ctrviz import read_table
+
+LINES = [
+    "도시,price,visits,day,bought",
+    "서울,1.5,3,2024-01-31,yes",
+    "Zürich,,12,2024-02-01,no",
+    "NA,1200.25,,2024-02-29,no",
+]
+CLEAN = "\n".join(LINES) + "\n"
+EXPECTED = {
+    "도시": ["서울", "Zürich", "NA"],
+    "price": [1.5, None, 1200.25],
+    "visits": [3, 12, None],
+    "day": pd.to_datetime(["2024-01-31", "2024-02-01", "2024-02-29"]).tolist(),
+    "bought": ["yes", "no", "no"],
+}
+
+
+def dated(first, second, third):
+    days = zip(
+        ("2024-01-31", "2024-02-01", "2024-02-29"), (first, second, third), strict=True
+    )
+    text = CLEAN
+    for old, new in days:
+        text = text.replace(old, new)
+    return text
+
+
+SPELLINGS = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "european": CLEAN.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
+    "byte-order mark": "\ufeff" + CLEAN,
+    "windows": CLEAN.replace("\n", "\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "blank rows": "\n" + CLEAN.replace("\n", "\n\n,,,,\n  \n"),
+    "title": "Sales, by city\n\n" + CLEAN,
+    "padded title": "Sales,,,,\n" + CLEAN,
+    "spaces": CLEAN.replace(",", " , "),
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "header twice": "\n".join([*LINES[:2], LINES[0], *LINES[2:]]),
+    "named blanks": CLEAN.replace(",,", ",N/A,"),
+    "money": CLEAN.replace("1.5", "$1.50").replace("1200.25", '"$1,200.25"'),
+    "decomposed": CLEAN.replace("ü", "u\u0308"),
+    "day first": dated("31/01/2024", "01/02/2024", "29/02/2024"),
+    "month first": dated("1/31/24", "2/1/24", "2/29/24"),
+    "month names": dated("31 Jan 2024", '"February 1, 2024"', "29-Feb-24"),
+    "korean dates": dated("2024. 1. 31.", "2024년 2월 1일", "2024/02/29"),
+}
+
+
+def cells(table):
+    return table.astype(object).where(table.notna(), None).to_dict("list")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="table[1].csv", **options):
+        file = tmp_path / name
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_table(file, **options)
+
+    return read
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_every_spelling_gives_the_same_table(read, spelling):
+    assert cells(read(SPELLINGS[spelling])) == EXPECTED
+
+
+def test_gzip_and_encodings(read):
+    assert cells(read(gzip.compress(CLEAN.encode()), "table.csv.gz")) == EXPECTED
+    assert cells(read(CLEAN.encode("utf-16"), encoding="utf-16")) == EXPECTED
+
+
+def test_ids_keep_every_digit(read):
+    table = read(
+        "a,b,zip,hex\n10000169349117863715,9007199254740993,01234,1e5\n1,,9,7\n",
+        text=["HEX"],
+    )
+    assert cells(table) == {
+        "a": ["10000169349117863715", "1"],
+        "b": [9007199254740993, None],
+        "zip": ["01234", "9"],
+        "hex": ["1e5", "7"],
+    }
+
+
+def test_a_late_surprise_changes_a_columns_type_and_loses_nothing(read):
+    table = read("a,b\n" + "1,2\n" * 50_000 + 'x,"two\nlines"\n')
+    assert table.iloc[[0, -1]].to_numpy().tolist() == [["1", "2"], ["x", "two\nlines"]]
+
+
+def test_parquet(tmp_path):
+    file = tmp_path / "table.parquet"
+    duckdb.sql(
+        "SELECT 10000169349117863715::DECIMAL(38, 0) AS id, ['a', 'b'] AS tags, 1.5 AS x"
+    ).write_parquet(str(file))
+    row = read_table(file).iloc[0]
+    assert (row["id"], list(row["tags"]), row["x"]) == (
+        "10000169349117863715",
+        ["a", "b"],
+        1.5,
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "option", "value"),
+    [
+        ("a,b\n01/02/2024,1\n", {"dayfirst": True}, pd.Timestamp("2024-02-01")),
+        ("a,b\n01/02/2024,1\n", {"dayfirst": False}, pd.Timestamp("2024-01-02")),
+        ("a;b\n1.234;1\n", {"decimal": ","}, 1234),
+        ("a;b\n1,234;1\n", {"decimal": ","}, 1.234),
+    ],
+)
+def test_an_ambiguous_column_is_asked_about(read, content, option, value):
+    with pytest.raises(ValueError, match=r"Column 'a' .* two ways"):
+        read(content)
+    assert read(content, **option)["a"].item() == value
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "It is empty"),
+        ("a,b\n", "no rows"),
+        ("a,b\n1,2\n3,4\n5,6,7\n", "Line 4 does not split into 2 cells"),
+        ("title\na,b\n1,2\n3,4\n5\n", "Line 5 does not split into 2 cells"),
+        ("a,a\n1,2\n", "two columns 'a'"),
+        ("a,,c\n1,2,3\n", "column 2 no name"),
+        ("5,6\n1,2\n", "not a header"),
+        (CLEAN.encode("cp949", "ignore"), "give its encoding"),
+    ],
+)
+def test_bad_files_name_the_cause(read, content, message):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+
+
+def test_cut_off_files_are_refused(read):
+    numbers = "\n".join(f"{n},{n}" for n in np.arange(5000))
+    with pytest.raises(ValueError, match="ended before"):
+        read(gzip.compress(f"a,b\n{numbers}".encode())[:-40], "table.csv.gz")
+    with pytest.raises(ValueError, match=r"Cannot read table\.parquet"):
+        read(b"PAR1 and no more of it", "table.parquet")
+
+
+def test_a_long_id_written_with_a_point_keeps_its_digits(tmp_path):
+    (tmp_path / "t.csv").write_text("id,y\n9007199254740993.0,1\n5.0,0\n")
+    assert read_table(tmp_path / "t.csv")["id"].tolist() == [9007199254740993, 5]
+
+
+def prices(tmp_path, last_line):
+    rows = [
+        f"2024-01-{day:02},{day}.25,{day},{day + 30 * turn}"
+        for turn in (0, 1)
+        for day in range(1, 31)
+    ]
+    file = tmp_path / "prices.csv"
+    file.write_text(
+        "\n".join(["day,price,shop,won", *rows, last_line]), encoding="utf-8"
+    )
+    return file
+
+
+@pytest.mark.parametrize(
+    ("line", "column", "word"),
+    [
+        ("Total,945,,", "day", "Total"),
+        (",about 3.5,1,1", "price", "about 3.5"),
+        (",,,KRW", "won", "KRW"),
+    ],
+)
+def test_a_stray_word_does_not_turn_a_column_into_text(tmp_path, line, column, word):
+    with pytest.raises(ValueError, match=f"'{column}' holds .* also '{word}'"):
+        read_table(prices(tmp_path, line))
+    assert read_table(prices(tmp_path, line), text=[column])[column].iloc[-1] == word
+
+
+def test_formula_errors_are_blanks_and_ids_may_be_words(tmp_path):
+    table = read_table(prices(tmp_path, "#REF!,#DIV/0!,online,1"))
+    assert table["price"].sum() == 945
+    assert table["day"].dt.day.sum() == 930
+    assert table["shop"].tolist()[-2:] == ["30", "online"]
+
+
+def test_full_width_digits_are_numbers(tmp_path):
+    assert read_table(prices(tmp_path, ",１２．５,1,1"))["price"].iloc[-1] == 12.5
