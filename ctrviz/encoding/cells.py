@@ -18,7 +18,7 @@ COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     """Return each row's position in a list of cells (-1 if blank), and that list.
 
-    The list has no repeats, but may have cells that no row holds.
+    The list has no repeats, but may have categories that no row holds.
     """
     values: Any = column.array
     if isinstance(values, pd.Categorical):
@@ -30,7 +30,11 @@ def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
         numbers = column.to_numpy(dtype=np.int64)
         low, high = int(numbers.min()), int(numbers.max())
         if high - low < len(numbers):  # counting is faster than hashing
-            return numbers - low, pd.Index(low + np.arange(high - low + 1))
+            is_used = np.bincount(positions := numbers - low) > 0
+            positions = (
+                positions if is_used.all() else (is_used.cumsum() - 1)[positions]
+            )
+            return positions, pd.Index(low + is_used.nonzero()[0])
     if column.dtype == object and infer_dtype(column).startswith("mixed"):
         values = np.fromiter(map(_hashable, column), object, len(column))
     positions, cells = pd.factorize(values)

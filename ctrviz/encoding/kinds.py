@@ -18,8 +18,10 @@ ID_NAME = re.compile(
 )
 TIME_NAME = re.compile(r"\b(time|timestamp|ts|date|datetime)\b| at$")
 MIN_ID_ROWS = 100  # fewer values may all differ by chance
-FEW_ROWS = 10  # too few to learn a value by
+FEW_ROWS = 5  # a value with fewer can hardly be learned alone
 SIGNIFICANT = 4  # standard deviations
+CLEAR_LEAD = 1.5
+LONG_TAIL = 4  # in interquartile ranges; evenly spread values span 2
 
 
 def guess_kind(
@@ -45,8 +47,7 @@ def guess_kind(
     positions, is_id = places[positions], bool(ID_NAME.search(words_of(column.name)))
     if (is_id and is_unique) or _counts_rows(numbers[positions], clicks, is_unique):
         return "ignored"
-    ranks = numbers.argsort(kind="stable").argsort(kind="stable")
-    return "categorical" if is_id or _are_ids(ranks[positions], clicks) else "numeric"
+    return "categorical" if is_id or _are_ids(numbers, positions, clicks) else "numeric"
 
 
 def holds_times(column: pd.Series, cells: pd.Index) -> bool:
@@ -67,7 +68,7 @@ def holds_times(column: pd.Series, cells: pd.Index) -> bool:
             return True
         if 9e8 <= low / unit <= high / unit < 2.2e9:  # so can ids be, but they repeat
             is_spread = (high - low) / unit > max(86_400, 10 * len(cells))
-            are_minutes = not (numbers % (60 * unit)).any()
+            are_minutes = not ((numbers - low) % (60 * unit)).any()
             return is_spread and (are_minutes or 2 * len(cells) > len(column))
     return False
 
@@ -116,27 +117,29 @@ def _is_sorted(clicks: np.ndarray, values: int) -> bool:
     return bool(np.diff(clicks).sum() < 0.1 * min(by_chance, values))
 
 
-def _are_ids(ranks: np.ndarray, clicks: np.ndarray) -> bool:
+def _are_ids(numbers: np.ndarray, positions: np.ndarray, clicks: np.ndarray) -> bool:
     """Among ids, the label goes with the value. Among amounts, with its neighbours too.
 
-    Where the label shows neither, values that repeat are ids.
+    Ids can drift with their order, so where both hold, amounts need a clear lead or a
+    long tail. Where neither does, values that repeat are ids.
     """
-    rows, hits = np.bincount(ranks), np.bincount(ranks, clicks)
+    ranks = numbers.argsort().argsort()[positions]
+    rows, hits = np.bincount(ranks), np.bincount(ranks, clicks)  # of each value
     blocks = np.arange(len(rows)) * min(MAX_BINS, len(rows) // 4) // len(rows)
-    block_rows, block_hits = np.bincount(blocks, rows), np.bincount(blocks, hits)
-    own, own_noise = _agreement(rows, hits, (block_hits / block_rows)[blocks])
-    shared, shared_noise = _agreement(block_rows, block_hits, clicks.mean())
-    limit = SIGNIFICANT * clicks.var()
-    if own > max(limit * own_noise, shared / 4):
-        return True
-    is_rare = rows[rows < FEW_ROWS].sum() > len(ranks) / 2
-    return not (shared > limit * shared_noise or is_rare)
+    block_rates = np.bincount(blocks, hits) / np.bincount(blocks, rows)
+    own = _agreement(ranks, clicks - block_rates[blocks][ranks])
+    lifts = (hits - rows * clicks.mean()) / np.sqrt(rows)
+    shared = _agreement(blocks, lifts - lifts.mean())
+    low, first, third, high = np.percentile(numbers, [1, 25, 75, 99])
+    has_tail = high - low > LONG_TAIL * (third - first)
+    if shared > SIGNIFICANT * lifts.var() and (has_tail or shared > CLEAR_LEAD * own):
+        return False
+    repeats = rows[rows >= FEW_ROWS].sum() > len(ranks) / 2
+    return bool(repeats or own > SIGNIFICANT * clicks.var())
 
 
-def _agreement(
-    rows: np.ndarray, hits: np.ndarray, rate: np.ndarray
-) -> tuple[float, float]:
-    """Sum the products of residuals within groups. Return that, and its scale by chance."""
-    squares = hits * (1 - rate) ** 2 + (rows - hits) * rate**2
-    products = ((hits - rows * rate) ** 2 - squares) / rows
-    return products.sum(), np.sqrt(2 * (1 - 1 / rows).sum())
+def _agreement(groups: np.ndarray, residuals: np.ndarray) -> float:
+    """Add up the products within groups. By chance, that is 0 ± the residuals' variance."""
+    sizes, sums = np.bincount(groups), np.bincount(groups, residuals)
+    products = (sums**2 - np.bincount(groups, residuals**2)) / sizes
+    return products.sum() / np.sqrt(1 + 2 * (1 - 1 / sizes).sum())

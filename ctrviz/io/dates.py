@@ -70,7 +70,7 @@ def as_times(values: pd.Index, name: Any, *, utc: bool = False) -> pd.DatetimeIn
         text = cells.astype(str)
         readings, offsets = read_dates(text)
         agreed = readings["DMY"].where(readings["DMY"] == readings["YMD"])
-        times[filled] = (agreed - offsets * utc).fillna(
+        times[filled] = (agreed - offsets * int(utc)).fillna(
             pd.Series(_iso(text.where(agreed.isna())))
         )
     if len(wrong := values[filled & np.isnat(times)]):

@@ -86,4 +86,4 @@ def _is_like(name: str, column: pd.Series) -> bool | None:
             return True
         return None if re.search(r"\d", name) else False
     # Where nearly every value repeats, a first row's value would too.
-    return False if (column.value_counts() == 1).sum() < 0.01 * len(column) else None
+    return False if (column.value_counts() == 1).sum() < len(column) // 100 else None

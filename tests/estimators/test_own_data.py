@@ -12,7 +12,12 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from ctrviz import CTRClassifier
 
 
-@parametrize_with_checks([CTRClassifier("fm", epochs=8, random_state=0, device="cpu")])
+@parametrize_with_checks(
+    [CTRClassifier("fm", epochs=8, random_state=0, device="cpu")],
+    expected_failed_checks=lambda _: {
+        "check_sample_weight_equivalence_on_dense_data": "Repeats change the batches."
+    },
+)
 def test_scikit_learn(estimator, check):
     check(estimator)
 

@@ -119,9 +119,25 @@ def test_a_failed_save_leaves_the_old_file(file, monkeypatch):
 
 
 @pytest.mark.parametrize("file", sorted(SAVED.glob("*.ctrviz")), ids=lambda f: f.stem)
-def test_models_from_earlier_versions_give_the_same_scores(file):
+def test_models_from_earlier_versions_give_the_same_scores(file, tmp_path):
     """Never regenerate these files: users have others like them."""
     rows = pd.DataFrame(json.loads(file.with_suffix(".json").read_text("utf-8")))
     expected, model = rows.pop("expected"), load(file)
     score = getattr(model, "decision_function", model.predict)
     np.testing.assert_allclose(score(rows), expected, atol=1e-4)
+    model.save(tmp_path / "again")
+    again = load(tmp_path / "again")
+    assert np.array_equal(getattr(again, score.__name__)(rows), score(rows))
+
+
+@pytest.mark.parametrize(
+    "sizes",
+    [{"hidden": [30_000, 30_000]}, {"embedding_dim": 10**7}, {"hidden": [1] * 10**5}],
+)
+def test_a_small_file_cannot_ask_for_huge_layers(file, sizes):
+    with np.load(file) as archive:
+        header = json.loads(archive["header"].tobytes())
+    header["settings"] |= sizes | {"model": "deepfm"}
+    rewrite(file, header=np.frombuffer(json.dumps(header).encode(), dtype=np.uint8))
+    with pytest.raises(ValueError, match="need more weights than it holds"):
+        load(file)

@@ -194,3 +194,110 @@ def test_formula_errors_are_blanks_and_ids_may_be_words(tmp_path):
 
 def test_full_width_digits_are_numbers(tmp_path):
     assert read_table(prices(tmp_path, ",１２．５,1,1"))["price"].iloc[-1] == 12.5
+
+
+def test_words_are_never_rewritten(read):
+    assert cells(read("a,b\nYES,Y\nno,n\n")) == {"a": ["YES", "no"], "b": ["Y", "n"]}
+
+
+@pytest.mark.parametrize(
+    "written",
+    [["1.1", "1.10", "2"], ["192.168.100.200"], ["+4915112345678"], ["1.2.10"]],
+)
+def test_codes_that_look_like_numbers_stay_as_they_are(read, written):
+    assert read("a,b\n" + "".join(f"{c},1\n" for c in written))["a"].tolist() == written
+
+
+def test_amounts_may_be_written_with_and_without_a_last_zero(read):
+    assert read("a\n1.5\n1.50\n2.05\n")["a"].tolist() == [1.5, 1.5, 2.05]
+
+
+def test_one_column_settles_another_only_if_it_is_surely_an_amount(read):
+    assert read('tags,x\n"1,2",1.250\n')["x"].item() == 1.25
+    assert read("price;x\n12,05;1.250\n")["x"].item() == 1250
+    for content in ("tags;x\n1,2;1.250\n", "tags\tx\n1,2\t1.250\n", "v;x\n1.2;1,250\n"):
+        with pytest.raises(ValueError, match=r"'x' .* decimal"):
+            read(content)
+    with pytest.raises(ValueError, match=r"'x' .*dayfirst"):
+        read("other,x\n01/25/2024,03/02/2024\n")
+
+
+@pytest.mark.parametrize("mark", ".-/")
+def test_a_short_year_may_come_first(read, mark):
+    content = "day,y\n24.01.15,1\n".replace(".", mark)
+    with pytest.raises(ValueError, match="yearfirst"):
+        read(content)
+    assert read(content, yearfirst=True)["day"].item() == pd.Timestamp("2024-01-15")
+    assert read(content, dayfirst=True)["day"].item() == pd.Timestamp("2015-01-24")
+
+
+def test_dayfirst_is_obeyed_with_dots(read):
+    assert read("a,b\n03.02.2024,1\n")["a"].item().month == 2
+    assert read("a,b\n03.02.2024,1\n", dayfirst=False)["a"].item().month == 3
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        ["2024-01-01T08:00:00+09:00"],
+        ["2024-03-30 23:30+0100", "2024-03-31 23:30:01.5+02"],
+        ["Mon, 1 Jan 2024 8:05 PM -05:30"],
+    ],
+)
+def test_a_time_keeps_its_hour_and_its_instant(read, written):
+    found = read("at;y\n" + "".join(f"{cell};1\n" for cell in written))["at"]
+    expected = [pd.Timestamp(cell) for cell in written]
+    assert [(t, t.hour) for t in found] == [(t, t.hour) for t in expected]
+
+
+def test_parquet_keeps_the_zone_that_pandas_noted(tmp_path):
+    note = '{"columns": [{"name": "t", "metadata": {"timezone": "Asia/Seoul"}}]}'
+    duckdb.sql(
+        f"""COPY (SELECT TIMESTAMPTZ '2024-01-01 08:00+09' AS t)
+        TO '{tmp_path / "t.parquet"}' (KV_METADATA {{pandas: '{note}'}})"""
+    )
+    assert read_table(tmp_path / "t.parquet")["t"].item().hour == 8
+
+
+@pytest.mark.parametrize("between", [0, 5000])
+def test_stray_quotes_swallow_no_rows(read, between):
+    rows = ["1\tplain\t0"] * 400 + ['2\t"best deal\t1']
+    rows += ["3\tplain\t0"] * between + ['4\tTV 55"\t1']
+    content = "id\ttitle\ty\n" + "\n".join(rows)
+    with pytest.raises(ValueError, match="Line 402 opens a quote"):
+        read(content)
+    assert read(content, quote="")["title"].tolist() == [r.split("\t")[1] for r in rows]
+    assert len(read(content, quote='"')) == 401
+
+
+@pytest.mark.parametrize("above", [1, 400])
+def test_a_huge_cell_is_refused_with_its_line(read, above):
+    with pytest.raises(ValueError, match=f"Line {above + 2} has 35,000,003 characters"):
+        read("a,b\n" + "1,2\n" * above + f"3,{'x' * 35_000_000}\n5,6\n")
+    assert len(read("a,b\n" + "1,2\n" * above + f"3,{'x' * 200_000}\n")) == above + 1
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("u1,i5\nu2,i7\nu3,i5\n", "Line 1 looks like data"),
+        ("ann,Up,5\nbob,Her,3\n", "Line 1 looks like data"),
+        ("ann,Up\nbob,Her\nann,Her\n", "Line 1 looks like data"),
+        ("1::1193::5\n1::661::3\n", "Line 1 looks like data"),
+        ("1 0:1 7:1\n0 2:1 9:0.5\n", "libfm"),
+        ("user,item,time\n" + "1,2,3\n" * 30 + "Total,60879,\n", "Line 32 .* totals"),
+        ("user,item,n\n" + "ann,Up,3\n" * 30 + "합계,,90\n", "Line 32 .* totals"),
+        ("a,b\n" + "1,2\n" * 500 + "3,x\0\n", "Line 502 has a NUL"),
+        ('a,b\n1,"two\nlines"\n2,3\n4,5\n5,6,7\n', "Line 6 does not split"),
+        ('a,b\n1,2\n3,"open\n5,6\n', "Line 3 does not split"),
+    ],
+)
+def test_what_is_not_a_row_of_data_is_named(read, content, message):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+
+
+def test_options_settle_the_header(read):
+    assert cells(read("1::9\n", names=["user", "item"])) == {"user": [1], "item": [9]}
+    assert list(read("2023,2024\n1,2\n", header=True)) == ["2023", "2024"]
+    assert len(read("city\ncity\ntown\n", header=True)) == 2

@@ -54,7 +54,7 @@ def test_a_live_move_trains_and_shows_progress():
     live.picture.observe(lambda change: shown.append(change.new), "value")
     live.inputs["value"].value = "3"
     runs = CLICKS.trials("planted", "fm", {"embedding_dim": 3}, range(3))
-    expected = sum(trial.run()["auc"] for trial in runs) / 3
+    expected = sum(CLICKS.run(trial)["auc"] for trial in runs) / 3
     assert [f"Training seed {n} of 3" in shown[n - 1] for n in (1, 2, 3)] == [True] * 3
     assert f"AUC {expected:.3f}" in shown[3]
 

@@ -1,14 +1,19 @@
 import json
+import os
+import signal
 import subprocess
 import sys
+from threading import Timer
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from bs4 import BeautifulSoup
 
 from ctrviz import datasets, load
 from ctrviz.cli import main
+from ctrviz.io.database import connect
 
 HOSTILE = "<script>alert(1)</script>"
 
@@ -125,3 +130,83 @@ def test_a_column_with_a_slip_is_named_and_can_be_set_aside(table, capsys):
     for escape in ("--text note", "--kind note=ignored"):
         assert run(f"{train} {escape}") == run("predict model slip.csv -o out.csv") == 0
         assert pd.read_csv("out.csv")["note"].iloc[-1] == "lost"
+
+
+def test_the_event_is_scored_and_named(table, capsys):
+    y = np.where(table["gender"] == "male", "click", "no_click")
+    table.assign(y=y).to_csv("words.csv", index=False)
+    for option, event in (("", "click"), ("--positive no_click", "no_click")):
+        assert run(f"train words.csv --label y --model lr {option} -o model") == 0
+        assert f"y is {event} in {(y == event).sum():,}" in capsys.readouterr().err
+        assert run("predict model words.csv -o out.csv") == 0
+        scores = pd.read_csv("out.csv")[f"probability_of_{event}"]
+        assert ((scores > 0.5) == (y == event)).all()
+
+
+def test_time_splits_a_labelled_file(table, capsys):
+    days = pd.date_range("2024", periods=len(table), freq="h")
+    table.assign(date=days, n=np.arange(3000) // 100, y=days.hour > 9).to_csv("log.csv")
+    command = "compare log.csv --label y --models lr fm --seeds 2 --set epochs=1"
+    for option, column in (("", "date"), ("--time n", "n")):
+        assert run(f"{command} {option}") == 0
+        assert f"Split by time in {column!r}" in capsys.readouterr().out
+    for words in (command, "train log.csv --label y -o model"):
+        assert run(f"{words} --time nosuch") == 1
+        assert "no column 'nosuch'" in capsys.readouterr().err
+
+
+def test_pairs_with_a_label_need_to_be_told_what_it_is(pairs, capsys):
+    pairs.assign(clicked=(pairs["item"] > 110) * 1).to_csv("shown.csv", index=False)
+    command = "train shown.csv --model popularity -o model"
+    assert run(command) == 1
+    assert "--event COLUMN" in capsys.readouterr().err
+    assert run(f"{command} --event clicked") == 0
+    assert load("model").items_.min() == 111
+    assert run(f"{command} --kind clicked=ignored") == 0
+    assert load("model").items_.min() == 100
+
+
+def test_a_file_with_no_header_takes_names(pairs, tmp_path, capsys):
+    text = pairs[1:].to_csv(index=False, header=False).replace(",", "::")
+    (tmp_path / "ratings.dat").write_text(text)
+    command = "train ratings.dat --model popularity -o model"
+    assert run(command) == 1
+    assert "Line 1 looks like data" in capsys.readouterr().err
+    assert run(f"{command} --names user,item,ts,shelf") == 0
+    assert "1,199 pairs, with their time in 'ts'" in capsys.readouterr().err
+
+
+def test_a_read_only_folder_is_found_before_training(monkeypatch, capsys):
+    def refuse(**_):  # as root, no permission would
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr("ctrviz.io.writing.TemporaryFile", refuse)
+    monkeypatch.setattr("ctrviz.cli.tables.training_data", None)
+    assert run("compare clicks.csv --label Click --json out.json") == 1
+    assert "Cannot write out.json: Permission denied" in capsys.readouterr().err
+
+
+def test_ctrl_c_inside_duckdb_ends_quietly(monkeypatch, capsys):
+    def parse(*_):
+        with connect() as (database, _):
+            Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+            database.execute(
+                "SELECT sum(hash(range)) FROM range(10000000000000)"
+            ).fetchall()
+
+    monkeypatch.setattr("ctrviz.io.delimited.TextFile._parse", parse)
+    assert run("train clicks.csv --label Click -o model") == 130
+    assert not capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Others have no such cap.")
+def test_a_cin_beyond_a_memory_cap_gets_one_line(capsys):
+    process = psutil.Process()
+    limits = process.rlimit(psutil.RLIMIT_AS)
+    process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + 2 * 10**9, limits[1]))
+    try:
+        options = "--model cin --set cin_maps=4000,4000 --set device=cpu"
+        assert run(f"train clicks.csv --label Click {options} -o model") == 1
+    finally:
+        process.rlimit(psutil.RLIMIT_AS, limits)
+    assert "needs about 5 GB" in capsys.readouterr().err
