@@ -1,7 +1,7 @@
 """Read a column as its distinct cells, so that later work is per value, not per row."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -31,10 +31,9 @@ def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
         low, high = int(numbers.min()), int(numbers.max())
         if high - low < len(numbers):  # counting is faster than hashing
             is_used = np.bincount(positions := numbers - low) > 0
-            positions = (
-                positions if is_used.all() else (is_used.cumsum() - 1)[positions]
+            return (is_used.cumsum() - 1)[positions], pd.Index(
+                low + is_used.nonzero()[0]
             )
-            return positions, pd.Index(low + is_used.nonzero()[0])
     if column.dtype == object and infer_dtype(column).startswith("mixed"):
         values = np.fromiter(map(_hashable, column), object, len(column))
     positions, cells = pd.factorize(values)
@@ -44,10 +43,21 @@ def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     return positions, pd.Index(cells, dtype=dtype, tupleize_cols=False)
 
 
-def count_values(positions: np.ndarray, cells: pd.Index) -> np.ndarray:
-    """Count the rows that hold each cell, and last the blank ones."""
-    counts = np.bincount(np.add(positions, 1, dtype=np.intp), minlength=len(cells) + 1)
-    return np.append(counts[1:], counts[0])
+class Counted(NamedTuple):
+    positions: np.ndarray
+    cells: pd.Index
+    counts: np.ndarray  # for each cell, and last for the blank
+    seen: pd.Series  # the counts above 0, by cell
+
+
+def count_values(column: pd.Series, rows: Any = slice(None)) -> Counted:
+    """Count the distinct cells in some rows."""
+    positions, cells = distinct(column)
+    found = np.bincount(np.add(positions[rows], 1, dtype=np.intp), None, len(cells) + 1)
+    blanks, counts = found[0], found[1:]
+    seen = pd.Series(counts[counts > 0], cells[counts > 0])
+    compact = positions.astype(np.min_scalar_type(-len(cells) - 1), copy=False)
+    return Counted(compact, cells, np.append(counts, blanks), seen)
 
 
 def is_plain_integer(values: pd.Series | pd.Index) -> bool:

@@ -25,21 +25,22 @@ def find_originals(table: pd.DataFrame, clicks: np.ndarray) -> np.ndarray:
     label and all.
     """
     own = np.arange(len(table))
-    values = [len(set(distinct(c)[0].tolist())) for _, c in table[:SAMPLE_ROWS].items()]
+    values = [len(pd.unique(distinct(c)[0])) for _, c in table[:SAMPLE_ROWS].items()]
     is_named = [bool(EVENT_ID.fullmatch(words_of(name))) for name in table]
     best = np.argmax(np.multiply(values, 1 + np.array(is_named)))
-    ids = distinct(table.iloc[:, best])[0]
-    _, firsts, positions = np.unique(ids, return_index=True, return_inverse=True)
-    first = np.where(ids < 0, own, firsts[positions])
+    ids, cells = distinct(table.iloc[:, best])
+    firsts = np.full(len(cells) + 1, len(table))
+    np.minimum.at(firsts, ids, own)
+    first = np.where(ids < 0, own, firsts[ids])
     repeats = own[first != own]
-    is_event_id = is_named[best] or len(table) < MANY_REPEATS * len(firsts)
-    if not (is_event_id and len(repeats) and len(firsts) >= MIN_ID_ROWS):
+    is_event_id = is_named[best] or len(table) < MANY_REPEATS * len(cells)
+    if not (is_event_id and len(repeats) and len(cells) >= MIN_ID_ROWS):
         return own
     # Rare clicks agree by chance, so labels must do far better than that.
     if (clicks != clicks[first])[repeats].mean() > TOLERANCE * 2 * clicks.var():
         return own
     differs = np.zeros(len(repeats), bool)
     for _, column in table.items():
-        cells = distinct(column)[0]
-        differs |= cells[repeats] != cells[first[repeats]]
+        positions = distinct(column)[0]
+        differs |= positions[repeats] != positions[first[repeats]]
     return own if differs.mean() > TOLERANCE else first

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ctrviz.encoding.cells import count_values, distinct
+from ctrviz.encoding.cells import count_values
 from ctrviz.encoding.fields import FIELD_TYPES, Field, Scaled
 from ctrviz.encoding.kinds import KINDS, guess_kind
 from ctrviz.encoding.layout import PADDING, UNKNOWN, Sizes
@@ -60,23 +60,21 @@ class Encoder:
         for name, (_, column) in zip(self.conventions, X.items(), strict=True):
             if column.dtype.kind == "c":
                 raise ValueError(f"Complex data not supported, in column {name!r}.")
-            positions, cells = distinct(column)
-            kind = kinds.get(name) or guess_kind(column, cells, positions[rows], clicks)
+            counted = count_values(column, rows)
+            kind = kinds.get(name) or guess_kind(column, counted.seen, rows, clicks)
             if kind == "ignored":
                 continue
             convention, needed = convention_of(column), FIELD_TYPES[kind].needs
             if convention == TEXT and needed != "text":
                 convention, column = read_text(column, Convention(needed))
-                positions, cells = distinct(column)
-            counts = count_values(positions[rows], cells)
-            seen = pd.Series(counts[:-1], cells)[counts[:-1] > 0]
-            field = FIELD_TYPES[kind].fit(name, seen, self.min_count)
-            codes = field.encode(cells)
+                counted = count_values(column, rows)
+            field = FIELD_TYPES[kind].fit(name, counted.seen, self.min_count)
+            codes = field.encode(counted.cells)
             features = codes if field.holds_several else codes[:, :1]
             is_held = features != PADDING
-            weights = counts.repeat(is_held.sum(1))
+            weights = counted.counts.repeat(is_held.sum(1))
             totals.append(np.bincount(features[is_held], weights, field.size))
-            encoded.append((positions.astype(np.min_scalar_type(-len(codes))), codes))
+            encoded.append((counted.positions, codes))
             self.fields.append(field)
             self.conventions[name] = convention
         if not self.fields:

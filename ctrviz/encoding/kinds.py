@@ -1,12 +1,13 @@
 """What to take a column for, when nobody has said."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from ctrviz.encoding.cells import SEPARATOR, count_values, holds_dates
+from ctrviz.encoding.cells import SEPARATOR, holds_dates
 from ctrviz.encoding.fields import FIELD_TYPES, MAX_BINS
 from ctrviz.encoding.tables import words_of
 from ctrviz.io.conventions import STORED_KINDS, Readings
@@ -25,17 +26,15 @@ LONG_TAIL = 4  # in interquartile ranges; evenly spread values span 2
 
 
 def guess_kind(
-    column: pd.Series, cells: pd.Index, positions: np.ndarray, clicks: np.ndarray
+    column: pd.Series, counts: pd.Series, rows: Any, clicks: np.ndarray
 ) -> str:
-    """Choose from the training rows: their positions among the cells, and their labels."""
-    is_seen = count_values(positions, cells)[:-1] > 0
-    positions, clicks = positions[positions >= 0], clicks[positions >= 0]
-    cells, places = cells[is_seen], is_seen.cumsum() - 1
+    """Choose from the training rows: the count of each of their cells, and their labels."""
+    cells = counts.index
     if _holds_several(cells):
         return "multi-valued"
     if holds_times(column, cells):
         return "date"
-    is_unique = len(cells) >= max(MIN_ID_ROWS, 0.95 * len(positions))
+    is_unique = len(cells) >= max(MIN_ID_ROWS, 0.95 * counts.sum())
     if infer_dtype(cells).startswith("timedelta"):
         return "numeric"
     if (numbers := _numbers(column, cells)) is None:
@@ -44,10 +43,12 @@ def guess_kind(
         return "numeric"
     if len(cells) <= MAX_BINS:  # as an amount, too, each value would have its own code
         return "categorical"
-    positions, is_id = places[positions], bool(ID_NAME.search(words_of(column.name)))
-    if (is_id and is_unique) or _counts_rows(numbers[positions], clicks, is_unique):
+    is_id = ID_NAME.search(words_of(column.name))
+    values = column.to_numpy(float, na_value=np.nan)[rows]
+    values, clicks = values[is_filled := ~np.isnan(values)], clicks[is_filled]
+    if (is_id and is_unique) or _counts_rows(values, clicks, is_unique):
         return "ignored"
-    return "categorical" if is_id or _are_ids(numbers, positions, clicks) else "numeric"
+    return "categorical" if is_id or _are_ids(values, clicks) else "numeric"
 
 
 def holds_times(column: pd.Series, cells: pd.Index) -> bool:
@@ -56,7 +57,7 @@ def holds_times(column: pd.Series, cells: pd.Index) -> bool:
         if infer_dtype(cells) != "string":
             return True
         found = Readings.find(cells.to_numpy(object))
-        return bool(found and (found.usual or not len(found.doubtful(found.fitting))))
+        return bool(found and (len(found.fitting) == 1 or found.usual))
     name, numbers = words_of(column.name), _numbers(column, cells)
     if numbers is None or ID_NAME.search(name):
         return False
@@ -78,7 +79,7 @@ def _holds_several(cells: pd.Index) -> bool:
     kind = infer_dtype(cells)
     if kind.startswith("mixed") and any(isinstance(cell, tuple) for cell in cells):
         return True
-    joined = [SEPARATOR in str(cell) for cell in cells[:1000].tolist()]
+    joined = [isinstance(c, str) and SEPARATOR in c for c in cells[:1000].tolist()]
     return sum(joined) > 0.01 * len(joined)
 
 
@@ -117,13 +118,13 @@ def _is_sorted(clicks: np.ndarray, values: int) -> bool:
     return bool(np.diff(clicks).sum() < 0.1 * min(by_chance, values))
 
 
-def _are_ids(numbers: np.ndarray, positions: np.ndarray, clicks: np.ndarray) -> bool:
+def _are_ids(values: np.ndarray, clicks: np.ndarray) -> bool:
     """Among ids, the label goes with the value. Among amounts, with its neighbours too.
 
     Ids can drift with their order, so where both hold, amounts need a clear lead or a
     long tail. Where neither does, values that repeat are ids.
     """
-    ranks = numbers.argsort().argsort()[positions]
+    ranks, numbers = pd.factorize(values, sort=True)
     rows, hits = np.bincount(ranks), np.bincount(ranks, clicks)  # of each value
     blocks = np.arange(len(rows)) * min(MAX_BINS, len(rows) // 4) // len(rows)
     block_rates = np.bincount(blocks, hits) / np.bincount(blocks, rows)

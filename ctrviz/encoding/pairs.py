@@ -43,7 +43,7 @@ def check_likes(pairs: Any) -> pd.DataFrame:
         if CLOCK_NAME.fullmatch(words_of(name)):
             continue
         is_named = OUTCOME_NAME.fullmatch(words_of(name))
-        values = np.count_nonzero(count_values(*distinct(column))[:-1])
+        values = len(count_values(column).seen)
         if not is_named and values != 2:
             continue
         is_refusal = ~marks_event(column) & (column.notna() | (values == 1))

@@ -155,18 +155,15 @@ class CTRClassifier(ClassifierMixin, Estimator):
             raise ValueError("Pass only one of time, groups and validation_data.")
         with self._fitting() as (device, rng):
             table = as_table(X)
-            self.classes_, clicks = encode_labels(y, len(table))
-            self.event_ = self.classes_[
-                find_event(self.classes_, clicks, self.positive)
-            ]
+            classes, clicks = encode_labels(y, len(table))
+            event = find_event(classes, clicks, self.positive)
+            self.classes_, self.event_ = classes, classes[event]
             weights = check_weights(sample_weight, clicks)
             originals = find_originals(table, clicks)
             fraction = self.validation_fraction if validation_data is None else 0
             by = (column_or_values(table, own) for own in (time, groups))
             is_held = validation_rows(clicks, originals, fraction, rng, *by)
-            kept, held = (
-                np.flatnonzero(own & (weights > 0)) for own in (~is_held, is_held)
-            )
+            kept, held = np.flatnonzero(~is_held & (weights > 0)), is_held.nonzero()[0]
 
             self.encoder_ = encoder = Encoder(self.min_count, self.kinds)
             codes = encoder.fit_transform(table, kept[originals[kept] == kept], clicks)
@@ -175,7 +172,7 @@ class CTRClassifier(ClassifierMixin, Estimator):
             held_codes, held_loss = inputs[held], (labels[held], weight[held])
             if validation_data is not None:
                 held_codes = self.encode(validation_data[0])
-                truth = match_labels(validation_data[1], self.classes_, len(held_codes))
+                truth = match_labels(validation_data[1], classes, len(held_codes))
                 held_loss = torch.tensor(truth).float(), torch.ones(len(truth))
 
             def validate(module: nn.Module) -> float:

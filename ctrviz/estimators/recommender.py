@@ -188,29 +188,25 @@ class Recommender(Estimator):
         """Return the pairs as codes, with any time."""
         if not len(pairs):
             raise ValueError("pairs has no rows.")
-        used = pairs["item"].drop_duplicates()
-        items = (
-            tables.describe_items(pairs)
-            if items is None
-            else tables.check_items(items, used)
-        )
+        if items is None:
+            items = tables.describe_items(pairs)
+        else:
+            items = tables.check_items(items, pairs["item"].drop_duplicates())
         listed = pd.Series(items.index, name="item")
         self.conventions_ = {name: convention_of(pairs[name]) for name in tables.IDS}
         self.users_ = tables.list_ids(pairs["user"])
-        self.items_ = tables.list_ids(pd.concat([used, listed]))
-        attributes = items.set_axis(_known(listed, self.items_))
-        attributes = attributes[~attributes.index.duplicated()]
-        users, targets = (
+        self.items_ = tables.list_ids(
+            pd.concat([pairs["item"].drop_duplicates(), listed])
+        )
+        users, met = (
             _known(pairs["user"], self.users_),
             _known(pairs["item"], self.items_),
         )
         shape = len(self.users_), len(self.items_)
-        self.interactions_ = Interactions(
-            users, targets, shape, attributes.reindex(range(shape[1]))
-        )
-        coded = pd.DataFrame({"user": users, "item": targets})
-        time = tables.find_time(pairs)
-        return coded if time is None else coded.assign(time=pairs[time].array)
+        items = items.set_axis(_known(listed, self.items_))
+        attributes = items[~items.index.duplicated()].reindex(range(shape[1]))
+        self.interactions_ = Interactions(users, met, shape, attributes)
+        return tables.timed(pairs)[0].filter(["time"]).assign(user=users, item=met)
 
     def _start(self, training: Interactions, device: torch.device) -> None:
         """Build an untrained module for these pairs."""

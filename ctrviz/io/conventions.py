@@ -71,7 +71,7 @@ class Readings:
     def find(cls, cells: np.ndarray) -> Self | None:
         """Return the readings of the kind that all the cells have. Text has none."""
         for kind, looks in LOOKS.items():
-            if all(looks(cell) or cell.lower() in MISSING for cell in cells):
+            if all(looks(cell) or cell.lower() in MISSING for cell in cells[:200]):
                 found = cls.of(cells, kind)
                 is_whole = any(v.notna().all() for v in found.by_style.values())
                 has_codes = kind == "number" and len(found.cells)
@@ -89,8 +89,8 @@ class Readings:
     def usual(self) -> str | None:
         """The style that such cells have when nothing says otherwise."""
         if self.kind == "date":
-            return dates.usual_order(self.cells)
-        return None if any("," in cell for cell in self.cells) else "."
+            return dates.usual_order(self.doubtful(list(self.by_style)))
+        return None if "," in "".join(self.cells) else "."
 
     def read(
         self, name: str, style: str | None, default: str | None = None

@@ -52,7 +52,7 @@ def with_zones(local: pd.Series, offsets: pd.Series) -> pd.Series:
 
 def usual_order(cells: Any) -> str | None:
     """With dots and the year in full, the day comes first wherever it is written so."""
-    dotted = (re.match(r"\d\d?\.\d\d?\.\d{4}|\d{4}", cell) for cell in cells)
+    dotted = (re.match(r"\d\d?\.\d\d?\.\d{4}", cell) for cell in cells)
     return "DMY" if all(dotted) else None
 
 

@@ -185,7 +185,11 @@ class TextFile:
     def _named(self, names: list[str], columns: list[pd.Categorical]) -> pd.DataFrame:
         def rows_of(cells: list[str]) -> np.ndarray:
             found = np.arange(len(columns[0]))
-            for wanted, column in zip(cells, columns, strict=True):
+            simplest_first = sorted(
+                zip(cells, columns, strict=True),
+                key=lambda pair: len(pair[1].categories),
+            )
+            for wanted, column in simplest_first:
                 positions, used = pd.factorize(column.codes[found])
                 written = column.categories.to_numpy()[used]
                 found = found[

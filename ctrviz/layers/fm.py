@@ -1,6 +1,7 @@
 """The factorization machine's pair term (Rendle 2010)."""
 
 from torch import Tensor
+from torch.linalg import vecdot
 
 from ctrviz.layers.tracing import is_tracing, note
 
@@ -13,5 +14,5 @@ def pair_term(embeddings: Tensor) -> Tensor:
     if is_tracing():
         pairs = (embeddings @ embeddings.mT).triu(1)  # (B, m, m)
         return note("fm.logit", note("fm.pairs", pairs, "field", "field").sum((1, 2)))
-    total = embeddings.sum(1)  # (B, D)
-    return ((total * total).sum(1) - (embeddings * embeddings).sum((1, 2))) / 2
+    total, flat = embeddings.sum(1), embeddings.flatten(1)  # (B, D), (B, mD)
+    return (vecdot(total, total) - vecdot(flat, flat)) / 2

@@ -15,8 +15,8 @@ from ctrviz.data import datasets
 from ctrviz.data.planted import PLANTED_FIELDS
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.models import CLICK_MODELS, Builder
-from ctrviz.models.family import CHOICES, Hybrid
 from ctrviz.studies.bugs import VARIANTS, BuggyDeepFM
+from ctrviz.studies.hybrids import CHOICES, Hybrid
 from ctrviz.studies.study import RESULTS, Study, Trial, settings_used
 
 PLANTED = {1: 0.5, 2: 1.25, 3: 1.25}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ctrviz.models import CLICK_MODELS
-from ctrviz.models.family import CHOICES
 from ctrviz.studies.clicks import CLICKS
+from ctrviz.studies.hybrids import CHOICES
 from ctrviz.studies.study import Study, Trial
 
 SWEPT_DATA = ("planted", "movies")

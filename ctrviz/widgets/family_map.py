@@ -11,9 +11,9 @@ from ctrviz.encoding.encoder import Encoder
 from ctrviz.encoding.layout import Sizes
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.models import build
-from ctrviz.models.family import CHOICES, PARTS, Hybrid
 from ctrviz.plots import charts, palette, svg
 from ctrviz.studies.clicks import CLICKS, load_table
+from ctrviz.studies.hybrids import CHOICES, PARTS, Hybrid
 from ctrviz.studies.sweeps import SWEPT_DATA, family_trials
 from ctrviz.training.device import seeded
 from ctrviz.training.inference import trace_module

@@ -45,7 +45,7 @@ def write(file, cells, labels=None):
 def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
     for name, (cells, options, *_) in CASES.items():
-        rows = cells * (2 if len(cells) > 9 else 200) + cells[:1] * 200
+        rows = cells * (2 if len(cells) > 9 else 200) + cells[:1] * max(len(cells), 200)
         rows = np.random.default_rng(0).permutation(rows).tolist()
         file = write(folder / "train.tsv", rows, [int(c == cells[0]) for c in rows])
         X = read_table(file, **options)
