@@ -65,6 +65,9 @@ class Boosting(ClassifierMixin, BaseEstimator):
             warm_start=True,
             random_state=seed,
         )
+        features[:, np.isnan(features[kept]).all(0)] = (
+            0  # scikit-learn cannot bin those
+        )
         signs = np.where(clicks[held], -1, 1)
         for count in ROUNDS:  # before 1.7, scikit-learn takes no validation rows
             self.trees_.set_params(max_iter=count).fit(features[kept], clicks[kept])

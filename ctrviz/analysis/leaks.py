@@ -1,5 +1,6 @@
 """Find what would flatter a comparison: a time to respect, or a column that tells all."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,10 @@ from ctrviz.encoding.encoder import Encoder
 from ctrviz.encoding.kinds import holds_times
 from ctrviz.encoding.layout import PADDING
 from ctrviz.encoding.pairs import in_time_order
+from ctrviz.encoding.tables import words_of
 
-MIN_DATED = 0.9  # a date in fewer of the rows is not the time of the log
+NOT_THE_LOG = re.compile(r"birth|\b(born|dob)\b|release|expir")
+MIN_DATED = 0.5  # a date in fewer of the rows is not the time of the log
 DECISIVE_AUC = 0.95
 
 
@@ -20,12 +23,15 @@ def find_log_time(table: pd.DataFrame, kinds: dict[str, str]) -> pd.Series | Non
     """Return the time of each row, if a column has it. A blank counts as the earliest."""
     found = []
     for name, column in table.items():
+        if NOT_THE_LOG.search(words_of(name)):
+            continue
         is_date = kinds.get(str(name)) == "date" or holds_times(
             column, distinct(column)[1]
         )
-        if is_date and column.notna().mean() >= MIN_DATED and column.nunique() > 1:
+        if is_date and column.notna().mean() > MIN_DATED and column.nunique() > 1:
             times = in_time_order(column)
             found.append(times.fillna(times.min()).rename(name))
+    found = [own for own in found if kinds.get(str(own.name)) != "ignored"] or found
     finest: Any = max(found, key=pd.Series.nunique, default=None)
     if any(other.rank().corr(finest.rank()) < 0.9 for other in found):
         raise ValueError(

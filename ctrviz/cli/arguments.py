@@ -97,7 +97,7 @@ def _add_file(parser: ArgumentParser) -> None:
 def _add_training(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--label", metavar="COLUMN", help="what to predict; leave it out for pairs")
-    add("--positive", metavar="VALUE", help="the label's value that is the event")
+    add("--positive", metavar="VALUE", help="the value that is the event")
     add("--event", metavar="COLUMN", help="for pairs: keep the rows that this marks")
     add("--time", metavar="COLUMN", help="when each row happened")
     add("--split", choices=SPLITS, default="auto", help="how to hold rows out")

@@ -79,6 +79,8 @@ def train(options: Namespace) -> None:
 
 def predict(options: Namespace) -> None:
     _check_outputs([options.file, options.saved], options.output)
+    if options.output and options.output.suffix.lower() in (".parquet", ".pq", ".xlsx"):
+        raise ValueError(f"predict writes CSV, so it cannot write {options.output}.")
     model = load(options.saved)
     written, table = tables.scoring_data(options, model)
     if isinstance(model, Recommender):
@@ -118,7 +120,7 @@ def _settings(options: Namespace) -> dict[str, Any]:
     settings = dict(options.set)
     if options.label and options.kind:
         settings["kinds"] = dict(options.kind)
-    if options.positive:
+    if options.label and options.positive:
         settings["positive"] = options.positive
     for name, value in settings.items():
         if name not in known.keys() - {"model", "random_state"}:

@@ -36,7 +36,16 @@ def training_data(options: Namespace) -> tuple[pd.DataFrame, pd.Series | None]:
         raise ValueError("Pairs take no --split group, and no --kind but ignored.")
     pairs = pairs.drop(columns=[find_name(n, pairs.columns) for n, _ in options.kind])
     if options.event:
-        pairs = pairs[marks_event(pairs.pop(find_name(options.event, pairs.columns)))]
+        marks = pairs.pop(find_name(options.event, pairs.columns))
+        is_event = marks_event(marks)
+        if options.positive:
+            is_event = marks.astype(str) == options.positive
+        elif is_event.all() and marks.nunique() > 1 and marks.dtype == "category":
+            raise ValueError(
+                f"Cannot tell which of {marks.unique().tolist()[:6]} is the event. "
+                "Give --positive VALUE."
+            )
+        pairs = pairs[is_event]
     with _advising(
         "Give --label COLUMN to predict it, --event COLUMN to keep its rows, or "
         "--kind COLUMN=ignored to drop it."
@@ -62,11 +71,9 @@ def _read(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     separator = {"\\t": "\t", "tab": "\t"}.get(options.separator, options.separator)
     layout = options.encoding, separator or "", options.quote, options.skip
-    file = TextFile(options.file.expanduser(), *layout)
+    file = TextFile(options.file.expanduser(), *layout, options.header)
     names = options.names and [name.strip() for name in options.names.split(",")]
-    written = read_written(
-        file, names, None, trust_header=options.header or bool(known)
-    )
+    written = read_written(file, names or None, None, known)
     told = styles(options.decimal, options.dayfirst, options.yearfirst)
     return written, interpret(written, file, known, options.text, told)
 

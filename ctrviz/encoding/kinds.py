@@ -39,11 +39,11 @@ def guess_kind(
         return "numeric"
     if (numbers := _numbers(column, cells)) is None:
         return "ignored" if is_unique else "categorical"
-    if not _are_whole(numbers):
-        return "numeric"
-    if len(cells) <= MAX_BINS:  # as an amount, too, each value would have its own code
-        return "categorical"
     is_id = ID_NAME.search(words_of(column.name))
+    if not _are_whole(numbers):
+        return "ignored" if is_id and is_unique else "numeric"
+    if len(cells) <= MAX_BINS and not is_id:  # bins, too, would give each its own code
+        return "categorical"
     values = column.to_numpy(float, na_value=np.nan)[rows]
     values, clicks = values[is_filled := ~np.isnan(values)], clicks[is_filled]
     if (is_id and is_unique) or _counts_rows(values, clicks, is_unique):
@@ -62,7 +62,9 @@ def holds_times(column: pd.Series, cells: pd.Index) -> bool:
     if numbers is None or ID_NAME.search(name):
         return False
     low, high = numbers.min(), numbers.max()
-    if 19000101 <= low <= high <= 21001231:
+    if any(
+        19e6 < low / day <= high / day < 21e6 for day in (1, 1e6)
+    ):  # with seconds too
         return _are_whole(numbers) and not np.isnat(from_numbers(numbers)).any()
     for unit in UNIX_UNITS.values():
         if TIME_NAME.search(name) and 1e8 <= low / unit <= high / unit < 4e9:
@@ -70,7 +72,8 @@ def holds_times(column: pd.Series, cells: pd.Index) -> bool:
         if 9e8 <= low / unit <= high / unit < 2.2e9:  # so can ids be, but they repeat
             is_spread = (high - low) / unit > max(86_400, 10 * len(cells))
             are_minutes = not ((numbers - low) % (60 * unit)).any()
-            return is_spread and (are_minutes or 2 * len(cells) > len(column))
+            differ = 2 * len(cells) > len(column) and "number" not in name
+            return is_spread and _are_whole(numbers) and (are_minutes or differ)
     return False
 
 

@@ -10,9 +10,10 @@ from sklearn.utils.validation import column_or_1d
 from ctrviz.encoding.cells import match_answers, merge_answers
 from ctrviz.encoding.tables import words_of
 
-AFFIRMATIVE = re.compile(r"1|true|t|yes|y|pos(itive)?|click(s|ed)?|like[sd]?")
+AFFIRMATIVE = re.compile(r"1|true|t|yes|y|ja|oui|예|pos(itive)?|click(s|ed)?|like[sd]?")
 NEGATIVE = re.compile(
-    r"0|false|f|n|neg(ative)?|none|(no|not|non)\b.*|(no|not|non|un|dis)(click|like).*"
+    r"0|false|f|n|nein|아니[오요]|none|neg(ative)?|impression|shown|skip(ped)?"
+    r"|(no|not|non)\b.*|(no|not|non|un|dis)(click|like).*"
 )
 
 
@@ -53,15 +54,18 @@ def find_event(classes: np.ndarray, clicks: np.ndarray, positive: Any = None) ->
 
     Of numbers it is the greater. Of words it is the one that says yes, or else the rarer.
     """
+    numbers = pd.to_numeric(
+        np.append(classes.astype(object), positive), errors="coerce"
+    )
     if positive is not None:
-        for number, label in enumerate(classes):
-            if label == positive or str(label).casefold() == str(positive).casefold():
-                return number
+        for n, label in enumerate(classes):
+            if numbers[n] == numbers[2] or str(label).lower() == str(positive).lower():
+                return n
         raise ValueError(
             f"positive must be one of {classes.tolist()}; got {positive!r}."
         )
-    if not np.isnan(numbers := pd.to_numeric(classes, errors="coerce")).any():
-        return int(numbers.argmax())
+    if not np.isnan(numbers[:2]).any():
+        return int(numbers[1] > numbers[0])
     first, second = (
         bool(AFFIRMATIVE.fullmatch(words)) - bool(NEGATIVE.fullmatch(words))
         for words in map(words_of, classes)

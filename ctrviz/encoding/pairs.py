@@ -8,20 +8,20 @@ import pandas as pd
 
 from ctrviz.encoding.cells import as_keys, count_values, distinct, find, holds_dates
 from ctrviz.encoding.kinds import ID_NAME, TIME_NAME, holds_times
-from ctrviz.encoding.labels import NEGATIVE
+from ctrviz.encoding.labels import AFFIRMATIVE, NEGATIVE
 from ctrviz.encoding.tables import as_table, column_or_values, has_names, words_of
 from ctrviz.io.conventions import Convention, conform, convention_of, read_text
 from ctrviz.io.dates import as_times
 
 IDS = ["user", "item"]
-CLOCK_NAME = re.compile(
-    r"time ?stamp|(date ?)?time|date|ts|t|when|day|week|step|seq(uence)?"
+CLOCK_NAME = re.compile(r"time ?stamp|(date ?)?time|date|ts|t|when|step|seq(uence)?")
+CLICK_NAME = re.compile(
+    r"\b(click|like|purchase|convert|conversion|bought|클릭)(s|e?d)?\b"
 )
+MAX_OUTCOMES = 6
 OUTCOME_NAME = re.compile(
-    r"((is|has|was|did) )?(click|like|label|target|purchase|convert|watch|view|buy)"
-    r"(s|e?d)?|bought|conversion|response|outcome|feedback|event|action|y"
+    r"label|target|y|vote|feedback|response|outcome|watched|viewed"
 )
-NOT_MET = re.compile(rf"{NEGATIVE.pattern}|impression|shown|skip(ped)?|ignored?")
 
 
 def check_pairs(pairs: Any) -> pd.DataFrame:
@@ -40,18 +40,11 @@ def check_likes(pairs: Any) -> pd.DataFrame:
     """Return the pairs, unless some column may mark rows as not clicked."""
     pairs = check_pairs(pairs)
     for name, column in pairs.drop(columns=IDS).items():
-        if CLOCK_NAME.fullmatch(words_of(name)):
-            continue
-        is_named = OUTCOME_NAME.fullmatch(words_of(name))
-        values = len(count_values(column).seen)
-        if not is_named and values != 2:
-            continue
-        is_refusal = ~marks_event(column) & (column.notna() | (values == 1))
-        if is_refusal.any() and (is_named or _varies_by_pair(pairs, column)):
+        if not CLOCK_NAME.fullmatch(words_of(name)) and _is_outcome(pairs, column):
             raise ValueError(
-                f"Column {name!r} seems to mark {is_refusal.sum():,} pair(s) as not "
-                "clicked, and a recommender takes every pair for a like. Keep only the "
-                "liked rows or, if the column means something else, drop it."
+                f"Column {name!r} seems to mark some pairs as not clicked, and a "
+                "recommender takes every pair for a like. Keep only the liked rows or, "
+                "if the column means something else, drop it."
             )
     return pairs
 
@@ -60,7 +53,7 @@ def marks_event(column: pd.Series) -> np.ndarray:
     """Tell which cells are neither blank, nor 0 or less, nor a word for no."""
     positions, cells = distinct(column)
     numbers = pd.to_numeric(cells.astype(object), errors="coerce").to_numpy(float)
-    says_no = np.array([bool(NOT_MET.fullmatch(words_of(c))) for c in cells], bool)
+    says_no = np.array([bool(NEGATIVE.fullmatch(words_of(c))) for c in cells], bool)
     return np.append(np.where(np.isnan(numbers), ~says_no, numbers > 0), False)[
         positions
     ]
@@ -74,7 +67,8 @@ def find_time(pairs: pd.DataFrame) -> Any:
     maybe: list[Any] = []
     for name, column in pairs.drop(columns=IDS).items():
         words, cells = words_of(name), distinct(column)[1]
-        is_named = CLOCK_NAME.fullmatch(words)
+        is_count = words in ("day", "week") and len(cells) > 7  # and no weekday
+        is_named = CLOCK_NAME.fullmatch(words) or is_count
         is_date = holds_dates(cells) or holds_times(column, cells)
         # A film's release date is not the time of a pair.
         if is_named or (
@@ -125,12 +119,18 @@ def check_items(items: Any, used: pd.Series) -> pd.DataFrame:
             ids = conform(items[name], convention_of(used))
             return items.drop(columns=name).set_axis(pd.Index(ids))
     if items.index.name is None and items.index.dtype.kind == "i":  # row numbers?
-        covered = (find_ids(used, pd.Index(items.index.unique())) >= 0).mean()
+
+        def share(ids: pd.Series) -> float:
+            return (find_ids(used, list_ids(ids)) >= 0).mean()
+
+        least = share(pd.Series(items.index))
         has_ids = any(
-            ID_NAME.search(words_of(name)) and find_ids(used, list_ids(own)).min() >= 0
+            share(own) > least
+            or (share(own) == least and ID_NAME.search(words_of(name)))
             for name, own in items.items()
+            if own.dtype.kind in "iu" and own.is_unique and (own != items.index).any()
         )
-        if has_ids or (items.shape[1] and covered < 0.5):
+        if has_ids or (items.shape[1] and least < 0.5):
             raise ValueError(
                 "items must have the items' ids as its index, or in a column 'item'; "
                 f"it has row numbers, and the columns {list(items)}."
@@ -168,6 +168,27 @@ def leave_one_out(
     is_last = ~coded.duplicated("user", keep="last") & coded.duplicated("user")
     earlier, last = (pairs.iloc[coded.index[own]] for own in (~is_last, is_last))
     return earlier.sort_index(), last.sort_index()
+
+
+def _is_outcome(pairs: pd.DataFrame, column: pd.Series) -> bool:
+    """Tell whether a column says yes to some pairs and no to others, or is named so."""
+    name, values = words_of(column.name), count_values(column).seen.index
+    is_click = bool(CLICK_NAME.search(name))
+    is_named = is_click or bool(OUTCOME_NAME.fullmatch(name))
+    if not len(values) or not (is_named or len(values) <= MAX_OUTCOMES):
+        return False
+    says_no = not marks_event(pd.Series(values)).all()
+    if is_named:
+        are_words = len(values) == 2 and convention_of(column).kind == "text"
+        is_blank_for_no = column.hasnans and (is_click or len(values) == 1)
+        has_no = says_no or are_words or is_blank_for_no
+    else:
+        words = [words_of(key) for key in as_keys(values)]
+        is_flag = convention_of(column).kind != "number" or set(words) <= {"0", "1"}
+        has_no = says_no and is_flag and any(map(AFFIRMATIVE.fullmatch, words))
+    return has_no and (
+        (is_click and len(values) <= 2) or _varies_by_pair(pairs, column)
+    )
 
 
 def _varies_by_pair(pairs: pd.DataFrame, column: pd.Series) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 from scipy import sparse
 
 
@@ -39,7 +40,7 @@ def as_table(X: Any) -> pd.DataFrame:
     if has_names(X) and not isinstance(X, pd.DataFrame):
         if hasattr(X, "columns"):  # another library's table
             X = {name: np.asarray(X[name]) for name in X.columns}
-        is_row = isinstance(X, Mapping) and any(map(np.isscalar, X.values()))
+        is_row = isinstance(X, Mapping) and not all(map(is_list_like, X.values()))
         X = pd.DataFrame([X] if is_row else X)
     elif not has_names(X):
         array = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)

@@ -153,6 +153,8 @@ class CTRClassifier(ClassifierMixin, Estimator):
         """
         if sum(way is not None for way in (time, groups, validation_data)) > 1:
             raise ValueError("Pass only one of time, groups and validation_data.")
+        if validation_data is not None and len(validation_data) != 2:
+            raise ValueError("validation_data must be one pair, (X, y).")
         with self._fitting() as (device, rng):
             table = as_table(X)
             classes, clicks = encode_labels(y, len(table))

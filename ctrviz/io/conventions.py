@@ -16,6 +16,7 @@ MISSING = {
     *("", "na", "n/a", "nan", "nat", "null", "none", "<na>", "\\n", "-", "?"),
     *("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),  # formulas
 }
+SLIPS = 2  # a later file with more cells in another style was written another way
 FLAGS = {"true": True, "false": False}
 LOOKS: dict[str, Callable[[str], bool]] = {
     "number": numbers.is_number,
@@ -93,26 +94,34 @@ class Readings:
         return None if "," in "".join(self.cells) else "."
 
     def read(
-        self, name: str, style: str | None, default: str | None = None
+        self, name: str, style: str | None, default: str | None = None, slips: int = 0
     ) -> tuple[Convention, pd.Series]:
         """Return the convention and each cell's value. A word stays a word.
 
         A cell with one meaning has it whatever the style. One with two takes `style`,
-        unless others contradict that. With no style it takes the only one that fits,
-        or else `default`.
+        unless more than `slips` others contradict that. With no style it takes the only
+        one that fits, or else `default`.
         """
         styles = self.fitting or list(self.by_style)
+        if style is None and default in self.fitting and len(self.doubtful(styles)):
+            style = default
+        values, doubtful = self._merged(styles), self.doubtful(styles)
         if style is not None:
-            styles = [style] if style in self.fitting else [*styles, style]
-        elif default in self.fitting and len(self.doubtful(styles)):
-            styles = [default]
-        if len(doubtful := self.doubtful(styles)):
+            own = self.by_style[style]
+            against = self.cells[own.isna() & values.notna()]
+            if len(against) > slips and len(self.doubtful([style, *styles])):
+                raise ValueError(
+                    f"Column {name!r} should be read with {style!r}, but {against[0]!r} "
+                    f"contradicts that. Give the {OPTIONS[self.kind]}."
+                )
+            doubtful = doubtful[pd.Index(doubtful).isin(against)]
+            values = self._merged([style, *styles])
+            styles = [style] if len(against) <= slips else styles
+        if len(doubtful):
             raise ValueError(
-                f"Column {name!r} has {doubtful[0]!r}, which can be read in two ways"
-                f"{', and other cells contradict ' + repr(style) if style else ''}. "
+                f"Column {name!r} has {doubtful[0]!r}, which can be read in two ways. "
                 f"Give the {OPTIONS[self.kind]}."
             )
-        values = self._merged(styles)
         column = self.finish(values.dropna())
         if (is_word := values.isna()).any():
             words = pd.Series(self.cells, dtype=object)[is_word]
@@ -146,7 +155,7 @@ class Source(dict[str, Convention]):
     def __init__(self) -> None:
         super().__init__()
         self.cells: dict[str, np.ndarray] = {}
-        self.told: set[str] = set()  # the kinds whose style the caller gave
+        self.told: set[str] = set()  # the columns whose style the caller gave
 
     def __deepcopy__(self, _: Any) -> Self:  # pandas copies `attrs` at every step
         return self
@@ -172,7 +181,9 @@ def read_text(
     positions, cells = pd.factorize(column.to_numpy(object), use_na_sentinel=False)
     is_text = np.array([isinstance(cell, str) for cell in cells], bool)
     readings = Readings.of(cells[is_text], convention.kind)
-    convention, values = readings.read(column.name, convention.style, readings.usual)
+    convention, values = readings.read(
+        column.name, convention.style, readings.usual, SLIPS
+    )
     values = values.set_axis(is_text.nonzero()[0])
     if len(others := pd.Series(cells, dtype=object)[~is_text].dropna()):
         values = pd.concat([values.astype(object), others])
@@ -184,7 +195,7 @@ def conform(column: pd.Series, convention: Convention) -> pd.Series:
     source = column.attrs.get("ctrviz")
     if isinstance(source, Source) and column.name in source.cells:
         own = source[column.name]
-        is_settled = convention.style in (None, own.style) or own.kind in source.told
+        is_settled = convention.style in (None, own.style) or column.name in source.told
         agrees = own.kind == convention.kind and is_settled
         if not agrees and convention_of(column) == own:
             return _read_again(column, source.cells[column.name], own, convention)

@@ -37,6 +37,7 @@ class TextFile:
     separator: str = ""
     quote: str | None = None
     skip: int = 0  # lines before the data, the header too once it is found
+    header: bool = False  # whether it surely has one
 
     def split(self, names: Sequence[str] | None, rows: int | None) -> pd.DataFrame:
         """Return columns of categories, without blank rows and repeated headers."""
@@ -48,7 +49,11 @@ class TextFile:
         )
         if not (records := self._records(sample, self.separator)):
             raise ValueError("It is empty.")
-        names, width = (names, len(names)) if names else self._find_header(records)
+        if self.header or names is None:
+            found, width = self._find_header(records)
+        names, width = (
+            (found, width) if names is None else ([*map(str, names)], len(names))
+        )
         if any(names[width:]):
             raise ValueError(
                 f"The header has {len(names)} names, but the rows have {width} cells."
@@ -169,7 +174,7 @@ class TextFile:
             cells = [cell for cell in column.categories.to_numpy() if "\n" in cell]
             suspects = [c for c in cells if self._holds_rows(c, place, len(columns))]
             for cell in suspects:
-                if len(suspects) == len(cells) or cell.count("\n") > 3:
+                if 4 * len(suspects) >= len(cells) or cell.count("\n") > 3:
                     start = self.line_of('"' + re.split('["\n]', cell)[0])
                     raise ValueError(
                         f"Line {start} opens a quote that takes in the next "

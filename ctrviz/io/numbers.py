@@ -1,7 +1,6 @@
 """Read numbers as people write them, under either decimal mark."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -20,6 +19,7 @@ DIGITS = {
 }
 WHOLE = re.compile(r"-?(0|[1-9]\d{0,17})", re.ASCII)
 PLAIN = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?(e[+-]?\d+)?", re.ASCII)
+FEW_VALUES = 32
 PHONE = re.compile(r"\+\d{9,}")
 ADDRESS = re.compile(r"([12]?\d?\d\.){3}[12]?\d?\d")
 # Two whole numbers side by side may be a version (1.10) or two tags (1,2).
@@ -52,29 +52,41 @@ def as_column(values: pd.Series) -> pd.Series:
     """Store numbers as integers where all are, since a float would round a long id."""
     if values.dtype != object:
         return values
+    if all(isinstance(value, int) for value in values):
+        return values.astype(np.int64)
+    if not any(isinstance(value, int) and abs(value) >= 2**53 for value in values):
+        return values.astype(float)
     floats = values.astype(float)
-    is_long = (floats.abs() >= 2**53).any() and (floats % 1 == 0).all()
-    is_whole = all(isinstance(value, int) for value in values)
-    return values.astype(np.int64) if is_whole or (is_long and _fit(floats)) else floats
+    fit = (floats % 1 == 0).all() and floats.abs().max() < 2**63
+    return values.astype(np.int64) if fit else values
 
 
 def are_codes(cells: np.ndarray) -> bool:
-    """Tell IP addresses, and versions such as 1.1 beside 1.10, from numbers."""
-    if all(map(ADDRESS.fullmatch, cells)):
+    """Tell IP addresses from numbers. A few versions lose nothing as text, either."""
+    are_few = len(cells) <= FEW_VALUES
+    return all(map(ADDRESS.fullmatch, cells)) or (are_few and bool(find_version(cells)))
+
+
+def find_version(cells: np.ndarray) -> str | None:
+    """Return a cell such as 1.10 that stands beside 1.1, and could follow 1.9."""
+    if not shows_amounts(cells):
+        known = set(cells)
+        for cell in sorted(known):
+            major, _, minor = cell.partition(".")
+            if (
+                minor[1:].endswith("0")
+                and cell.rstrip("0") in known
+                and (minor == "10" or f"{major}.{int(minor) - 1}" in known)
+            ):
+                return cell
+    return None
+
+
+def shows_amounts(cells: np.ndarray) -> bool:
+    """Tell whether cells such as 3,05 or €5, or many of one precision, are amounts."""
+    if not all(map(TWO_NUMBERS.fullmatch, cells)):
         return True
-    if shows_amounts(cells):
-        return False
-    dotted = {cell for cell in cells if "." in cell}
-    return len({cell.rstrip("0") for cell in dotted}) < len(dotted)
-
-
-def shows_amounts(cells: Iterable[str]) -> bool:
-    """Tell whether some cell, such as 3,05 or €5, can be nothing but an amount."""
-    return not all(map(TWO_NUMBERS.fullmatch, cells))
-
-
-def _fit(floats: pd.Series) -> bool:
-    return bool(floats.abs().max() < 2**63)
+    return len(cells) > 4 and len({len(c.lstrip("0123456789")) for c in cells}) == 1
 
 
 def _value(cell: str, mark: str) -> int | float | None:

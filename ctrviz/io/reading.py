@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ctrviz.io.conventions import TEXT, Convention, Readings, Source
+from ctrviz.io.conventions import SLIPS, TEXT, Convention, Readings, Source
 from ctrviz.io.database import read_parquet
 from ctrviz.io.delimited import TextFile, tidy
 from ctrviz.io.numbers import shows_amounts
-from ctrviz.io.strays import check_header, check_words
+from ctrviz.io.strays import check_header, check_versions, check_words
 
 OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".zip", ".xz", ".bz2")
 
@@ -54,26 +54,26 @@ def read_table(
         dayfirst: Whether 01/02/2024 is in February.
         yearfirst: Whether 24.01.15 is in 2024.
     """
-    file = TextFile(Path(path).expanduser(), encoding, separator or "", quote, skip)
+    layout = encoding, separator or "", quote, skip, header
+    file = TextFile(Path(path).expanduser(), *layout)
     known = {} if like is None else like.conventions_
-    written = read_written(file, names, rows, trust_header=header or bool(known))
+    written = read_written(file, names, rows, known)
     return interpret(written, file, known, text, styles(decimal, dayfirst, yearfirst))
 
 
-def styles(
-    decimal: str | None, dayfirst: bool | None, yearfirst: bool
-) -> dict[str, str]:
-    """Return the style that the options give to each kind."""
+def styles(decimal: str | None, dayfirst: bool | None, yearfirst: bool) -> list[str]:
+    """Return the styles that the options ask for, in order of preference."""
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ','; got {decimal!r}.")
-    order = (
-        "YMD" if yearfirst else None if dayfirst is None else ("MDY", "DMY")[dayfirst]
-    )
-    return {kind: s for kind, s in {"number": decimal, "date": order}.items() if s}
+    order = None if dayfirst is None else "DMY" if dayfirst else "MDY"
+    return [style for style in (decimal, "YMD" * yearfirst, order) if style]
 
 
 def read_written(
-    file: TextFile, names: Sequence[str] | None, rows: int | None, *, trust_header: bool
+    file: TextFile,
+    names: Sequence[str] | None,
+    rows: int | None,
+    known: Collection[str],
 ) -> pd.DataFrame:
     """Return a text file's cells as they were written, or Parquet's as they were stored."""
     if not file.path.is_file():
@@ -88,7 +88,7 @@ def read_written(
         )
         if not len(table):
             raise ValueError("It has no rows of data.")
-        if not (_is_parquet(file) or names or trust_header):
+        if names is None and not (_is_parquet(file) or file.header or known):
             check_header(table, file)
     return table
 
@@ -98,7 +98,7 @@ def interpret(
     file: TextFile,
     known: Mapping[str, Convention],
     text: Collection[str],
-    told: Mapping[str, str],
+    told: Sequence[str],
 ) -> pd.DataFrame:
     """Read each column by its known convention, or else by what its cells show.
 
@@ -107,8 +107,8 @@ def interpret(
     if _is_parquet(file):
         return written
     is_strict, known = not known, {**known, **dict.fromkeys(text, TEXT)}
-    known = {name.casefold(): own for name, own in known.items()} | known
-    given = {name: known.get(name, known.get(name.casefold())) for name in written}
+    folded = {n.casefold(): own for n, own in known.items() if n not in written}
+    given = {name: known.get(name, folded.get(name.casefold())) for name in written}
     cells = {
         name: np.array([*map(tidy, column.cat.categories.to_numpy())], dtype=object)
         for name, column in written.items()
@@ -127,10 +127,18 @@ def interpret(
         positions, values = column.cat.codes.to_numpy(), None
         with _naming(file):
             if own := readings.get(name):
-                style = told.get(own.kind, (given[name] or TEXT).style)
+                asked = [s for s in told if s in own.by_style]
+                asked.sort(key=lambda style: style not in own.fitting)
+                if asked:
+                    source.told.add(name)
+                elif own.kind == "number" and is_strict:
+                    check_versions(name, own.cells)
+                style = asked[0] if asked else (given[name] or TEXT).style
                 default = _default_style(own, marks, file.separator)
                 try:
-                    source[name], values = own.read(name, style, default)
+                    source[name], values = own.read(
+                        name, style, default, SLIPS * (not asked)
+                    )
                 except ValueError:
                     if is_strict or given[name]:
                         raise
@@ -144,7 +152,6 @@ def interpret(
         else:
             table[name] = values.take(positions).reset_index(drop=True)
             source.cells[name] = cells[name].astype(np.dtypes.StringDType())
-    source.told = set(told)
     result = pd.DataFrame(table, copy=False)
     result.attrs["ctrviz"] = source
     return result

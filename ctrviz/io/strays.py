@@ -8,25 +8,36 @@ import pandas as pd
 
 from ctrviz.io.conventions import LOOKS, MISSING, Readings
 from ctrviz.io.delimited import TextFile, tidy
+from ctrviz.io.numbers import find_version
 
 # So few words among so many amounts or dates may be slips, and not categories.
 MAX_STRAYS, MIN_AMOUNTS = 3, 20
 TOTAL = re.compile(
-    r"((grand|sub)[ -]?)?(totals?|sum|average|mean|summe|gesamt|합계|총계|合計|合计):?",
+    r"((grand|sub)[ -]?)?(totals?|sum|summe|gesamt|합계|총계|合計|合计):?",
     re.I,
 )
 LAST_ROWS = 3  # where totals stand
 
 
 def check_header(table: pd.DataFrame, file: TextFile) -> None:
-    """A line is data if some of its cells are like those below, and none is unlike."""
-    if list(table) == [str(n) for n in range(table.shape[1])]:  # as pandas numbers them
-        return
-    likeness = {_is_like(name, column) for name, column in table.items()}
-    if True in likeness and False not in likeness:
+    """A line is data if as many of its cells are like those below as are unlike."""
+    numbers = [int(name) for name in table if name.isdecimal()]
+    are_labels = numbers == list(range(len(numbers)))  # as pandas numbers columns
+    votes = [
+        _is_like(n, c) for n, c in table.items() if not (are_labels and n.isdecimal())
+    ]
+    if votes.count(True) >= max(votes.count(False), 1):
         raise ValueError(
             f"Line {file.skip} looks like data, not a header. Give the columns' names "
             "or, if it is the header, give header as true."
+        )
+
+
+def check_versions(name: str, cells: np.ndarray) -> None:
+    if version := find_version(cells):
+        raise ValueError(
+            f"Column {name!r} has both {version.rstrip('0')!r} and {version!r}. If they "
+            "differ, read the column as text; if not, give decimal as '.'."
         )
 
 
@@ -84,6 +95,8 @@ def _is_like(name: str, column: pd.Series) -> bool | None:
         shapes = {re.sub(r"\d+", "0", cell) for cell in cells}
         if re.sub(r"\d+", "0", name) in shapes:
             return True
+        if len(name) >= 8 and {len(name)} == set(map(len, cells)):  # hashes
+            return bool(re.search(r"\d", name))
         return None if re.search(r"\d", name) else False
     # Where nearly every value repeats, a first row's value would too.
     return False if (column.value_counts() == 1).sum() < len(column) // 100 else None

@@ -47,6 +47,7 @@ def validation_rows(
     is_held[is_first] = hold_out(clicks[is_first], fraction, rng, split, keys)
     if by is not None and len(set(clicks[is_first & ~is_held].tolist())) < 2:
         raise ValueError(
-            f"Holding out rows by {split} leaves training without a class."
+            f"Holding out rows by {split} leaves training without a class: there are "
+            f"{by.nunique()} different value(s) to split by."
         )
     return is_held[originals]

@@ -50,6 +50,12 @@ def test_a_doubtful_time_is_asked_about(pairs, names):
         ("label", [-1, 1]),
         ("clicks", [0, 1, 2]),
         ("clicked", [None, 1]),
+        ("n_clicks", [0, 1, 2]),
+        ("vote", [-1, 0, 1]),
+        ("clicked", ["O", "X"]),
+        ("클릭", ["예", "아니오"]),
+        ("status", ["clicked", "not_clicked", "unknown"]),
+        ("click_time", [None, "2024-01-01", "2024-01-02"]),
         ("event", ["impression", "click", "buy"]),
     ],
 )
@@ -68,6 +74,21 @@ def test_a_flag_of_the_item_or_the_user_is_no_such_mark(pairs):
     assert len(Recommender("popularity").fit(flags).interactions_.keys) == len(pairs)
     with pytest.raises(ValueError, match="'clicked'"):
         Recommender("popularity").fit(flags.assign(clicked=flags["new"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "values"), [("discount", [0, 10]), ("sex", ["F", "M"]), ("day", range(7))]
+)
+def test_other_columns_are_neither_marks_nor_times(pairs, name, values):
+    table = pairs[["user", "item"]].assign(action=pairs["item"] % 2)
+    table[name] = np.resize(values, len(pairs))
+    assert "at random" in repr(compare(["popularity", "content"], table, seeds=2))
+
+
+def test_row_numbers_that_nearly_match_the_ids_are_refused(pairs):
+    items = pd.DataFrame({"movie": range(1, 61), "genre": "Drama"})
+    with pytest.raises(ValueError, match="it has row numbers"):
+        Recommender("content").fit(pairs.assign(item=pairs["item"] - 99), items=items)
 
 
 def test_items_may_have_their_ids_in_a_column(pairs):

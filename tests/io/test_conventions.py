@@ -30,7 +30,7 @@ CASES = {
         ["03/02/2024", "02/03/2024", "05/06/2024"],
         {"dayfirst": True},
         "03/02/2024",
-        ["25/01/2024", "2024-01-25"],
+        ["25/01/2024", "2024-01-25", "01/25/2024"],
     ),
 }
 
@@ -97,12 +97,14 @@ def test_a_row_scores_the_same_alone_and_among_any_others(trained, data):
 
 def test_a_file_that_contradicts_training_is_refused_until_told(trained):
     model = load(trained / "day first")
-    file = write(trained / "new.tsv", ["02/03/2024", "01/25/2024"])
+    file = write(
+        trained / "new.tsv", ["02/03/2024", "01/25/2024", "01/26/2024", "01/27/2024"]
+    )
     for read in (
         lambda: read_table(file, like=model),
         lambda: model.predict(read_table(file)),
     ):
-        with pytest.raises(ValueError, match=r"'02/03/2024'.* contradict .*dayfirst"):
+        with pytest.raises(ValueError, match=r"'01/25/2024' contradicts .*dayfirst"):
             read()
     for like in (model, None):
         assert model.predict(read_table(file, like=like, dayfirst=False))[0] == 1

@@ -210,6 +210,11 @@ def test_codes_that_look_like_numbers_stay_as_they_are(read, written):
 
 def test_amounts_may_be_written_with_and_without_a_last_zero(read):
     assert read("a\n1.5\n1.50\n2.05\n")["a"].tolist() == [1.5, 1.5, 2.05]
+    assert read("a\n1.5\n1.50\n2.25\n")["a"].tolist() == [1.5, 1.5, 2.25]
+    many = "a\n1.10\n" + "".join(f"{n / 10}\n" for n in range(99))
+    with pytest.raises(ValueError, match=r"both '1.1' and '1.10'.* text.* decimal"):
+        read(many)
+    assert read(many, decimal=".")["a"].nunique() == 99
 
 
 def test_one_column_settles_another_only_if_it_is_surely_an_amount(read):
@@ -229,6 +234,11 @@ def test_a_short_year_may_come_first(read, mark):
         read(content)
     assert read(content, yearfirst=True)["day"].item() == pd.Timestamp("2024-01-15")
     assert read(content, dayfirst=True)["day"].item() == pd.Timestamp("2015-01-24")
+
+
+def test_each_column_takes_the_order_that_it_can(read):
+    row = read("a,b\n24.01.15,03/02/2024\n", yearfirst=True, dayfirst=True).iloc[0]
+    assert row.tolist() == [pd.Timestamp("2024-01-15"), pd.Timestamp("2024-02-03")]
 
 
 def test_dayfirst_is_obeyed_with_dots(read):
@@ -283,6 +293,12 @@ def test_a_huge_cell_is_refused_with_its_line(read, above):
         ("u1,i5\nu2,i7\nu3,i5\n", "Line 1 looks like data"),
         ("ann,Up,5\nbob,Her,3\n", "Line 1 looks like data"),
         ("ann,Up\nbob,Her\nann,Her\n", "Line 1 looks like data"),
+        ("guest,17,5\nu12,40,3\nu13,41,4\n", "Line 1 looks like data"),
+        ("a3f9c1d2,b0c1d2e3\n77aa12ef,0c0c3d3d\n", "Line 1 looks like data"),
+        (
+            'a,b,c\nx,"two\nlines",1\nx,"best,1\nx,y,2\nx,55",1\n',
+            "Line 4 opens a quote",
+        ),
         ("1::1193::5\n1::661::3\n", "Line 1 looks like data"),
         ("1 0:1 7:1\n0 2:1 9:0.5\n", "libfm"),
         ("user,item,time\n" + "1,2,3\n" * 30 + "Total,60879,\n", "Line 32 .* totals"),
@@ -300,4 +316,9 @@ def test_what_is_not_a_row_of_data_is_named(read, content, message):
 def test_options_settle_the_header(read):
     assert cells(read("1::9\n", names=["user", "item"])) == {"user": [1], "item": [9]}
     assert list(read("2023,2024\n1,2\n", header=True)) == ["2023", "2024"]
+    assert cells(read("a,b\n1,2\n", header=True, names=pd.Index([0, 1]))) == {
+        "0": [1],
+        "1": [2],
+    }
+    assert list(read("y,0,1\n1,2,3\n")) == ["y", "0", "1"]
     assert len(read("city\ncity\ntown\n", header=True)) == 2
