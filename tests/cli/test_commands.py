@@ -1,5 +1,4 @@
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -186,14 +185,18 @@ def test_a_read_only_folder_is_found_before_training(monkeypatch, capsys):
     assert "Cannot write out.json: Permission denied" in capsys.readouterr().err
 
 
-def test_ctrl_c_inside_duckdb_ends_quietly(monkeypatch, capsys):
+def test_ctrl_c_inside_duckdb_ends_quietly(monkeypatch, capsys, request):
     def parse(*_):
         with connect() as (database, _):
-            Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
-            database.execute(
-                "SELECT sum(hash(range)) FROM range(10000000000000)"
-            ).fetchall()
+            Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+            for _ in range(100):  # short queries, since DuckDB may finish one first
+                database.execute(
+                    "SELECT sum(hash(range)) FROM range(1e8::INT)"
+                ).fetchall()
 
+    # A job in the background may start with the signal ignored.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
     monkeypatch.setattr("ctrviz.io.delimited.TextFile._parse", parse)
     assert run("train clicks.csv --label Click -o model") == 130
     assert not capsys.readouterr().err
