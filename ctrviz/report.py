@@ -33,6 +33,7 @@ class Comparison(Results):
         task: The data and its split.
         baseline: The scores of a constant, or of a random order.
         learned: Whether any model is clearly ahead of that, and lower in log loss.
+        leaks: The AUC of each column that all but decides the label alone.
     """
 
     @property
@@ -40,7 +41,12 @@ class Comparison(Results):
         """Sentences on the split, the label, any leak, and the baseline."""
         name, columns = self.task.baseline_name, self.task.columns
         scores = " and ".join(f"{columns[n]} {s:.4f}" for n, s in self.baseline.items())
-        lines = [*self.task.summary, f"The baseline, {name}, has {scores}."]
+        leaks = [
+            f"Column {column!r} alone all but decides the label (AUC {auc:.3f}). If it "
+            "is known only after the event, drop it."
+            for column, auc in self.leaks.items()
+        ]
+        lines = [*self.task.summary, *leaks, f"The baseline, {name}, has {scores}."]
         return lines + [f"Nothing was learned: no model clearly beats {name}."] * (
             not self.learned
         )

@@ -11,7 +11,7 @@ from sklearn.base import clone
 
 from ctrviz.analysis.noise import margin, row_margin
 from ctrviz.analysis.parallel import run_all
-from ctrviz.analysis.tasks import Outcome, Task
+from ctrviz.analysis.tasks import ClickTask, Outcome, Task
 from ctrviz.estimators.classifier import CTRClassifier
 
 
@@ -24,6 +24,7 @@ class Results:
     task: Task
     baseline: dict[str, float]
     learned: bool
+    leaks: dict[str, float]
     # Of the networks that see pairs, that with the lowest validation loss: all its seeds.
     leader: tuple[str, list[CTRClassifier]] | None
 
@@ -75,8 +76,11 @@ def run_comparison(
     table = pd.DataFrame(predictions, truth.index)
     for name, column in truth.items():
         table[name] = column.array
+    leaks = task.leaks(models.values()) if isinstance(task, ClickTask) else {}
     leader = leaders[0] if leaders else None
-    return Results(runs, differences, models, table, task, baseline, learned, leader)
+    return Results(
+        runs, differences, models, table, task, baseline, learned, leaks, leader
+    )
 
 
 def _merit(candidate: tuple[str, list[CTRClassifier]]) -> tuple[bool, float]:

@@ -20,7 +20,6 @@ from ctrviz.encoding.copies import find_originals
 from ctrviz.encoding.encoder import Encoder
 from ctrviz.encoding.kinds import holds_times
 from ctrviz.encoding.labels import encode_labels, find_event
-from ctrviz.encoding.layout import Sizes
 from ctrviz.encoding.pairs import IDS, describe_items, leave_one_out, timed
 from ctrviz.encoding.tables import as_table, column_or_values
 from ctrviz.estimators.classifier import CTRClassifier
@@ -28,6 +27,7 @@ from ctrviz.estimators.settings import check_settings
 from ctrviz.training.ranking import ndcg
 from ctrviz.training.splits import hold_out
 
+SAMPLE_ROWS = 20_000
 SPLITS = ("auto", "random", "time", "group")
 
 
@@ -48,7 +48,6 @@ class ClickTask:
     split: str
     by: pd.Series | None  # each row's time or group
     copies: int  # repeated rows that were left out
-    kinds: dict[str, str]
 
     metric: ClassVar[str] = "auc"
     baseline_name: ClassVar[str] = "a constant"
@@ -89,9 +88,7 @@ class ClickTask:
             table, labels, clicks = table[is_first], labels[is_first], clicks[is_first]
             keys = None if keys is None else keys[is_first]
         is_test = hold_out(clicks, fraction, np.random.default_rng(seed), split, keys)
-        task = cls(
-            table, labels, classes[event], clicks, is_test, split, keys, copies, kinds
-        )
+        task = cls(table, labels, classes[event], clicks, is_test, split, keys, copies)
         for name, part in (("training", clicks[~is_test]), ("test", clicks[is_test])):
             if min(part.sum(), (~part).sum()) < 2:
                 raise ValueError(
@@ -128,11 +125,7 @@ class ClickTask:
             lines.append(
                 f"Left out {self.copies:,} rows that repeat another, id and all."
             )
-        return lines + [
-            f"Column {name!r} alone all but decides the label (AUC {auc:.3f}). If it is "
-            "known only after the event, drop it."
-            for name, auc in self.fields[1].items()
-        ]
+        return lines
 
     @property
     def truth(self) -> pd.DataFrame:
@@ -141,21 +134,28 @@ class ClickTask:
             "label" if self.y.name is None else self.y.name
         )
 
-    @cached_property
-    def fields(self) -> tuple[Sizes, dict[str, float]]:
-        """The table's sizes, and the fields that all but decide the label."""
-        encoder = Encoder(2, self.kinds)
-        codes = encoder.fit_transform(self.X, ~self.is_test, self.clicks)
-        return encoder.sizes, decisive_columns(
-            encoder, codes, self.clicks, self.is_test
-        )
-
     def validate(self, estimators: Iterable[Any]) -> None:
         """Refuse bad settings now, and not after the other models have trained."""
+        rows = np.flatnonzero(~self.is_test)
+        sample, clicks = (
+            self.X.iloc[rows[:SAMPLE_ROWS]],
+            self.clicks[rows[:SAMPLE_ROWS]],
+        )
         for estimator in estimators:
             if isinstance(estimator, CTRClassifier):
                 check_settings(estimator.get_params())
-                estimator.plan_batches(self.fields[0], (~self.is_test).sum())
+                encoder = Encoder(kinds=estimator.kinds)
+                encoder.fit_transform(sample, clicks=clicks)
+                estimator.plan_batches(encoder.sizes, len(rows))
+
+    def leaks(self, models: Iterable[Any]) -> dict[str, float]:
+        """Return the AUC of each field of these fitted models that nearly fixes the label."""
+        ours = [m for m in models if isinstance(m, CTRClassifier | Boosting)]
+        found: dict[str, float] = {}
+        for encoder in {tuple(m.encoder_.names): m.encoder_ for m in ours}.values():
+            codes = encoder.transform(self.X)
+            found |= decisive_columns(encoder, codes, self.clicks, self.is_test)
+        return found
 
     def fit(self, estimator: Any) -> Any:
         """Train, and stop early on the same kind of split as the test."""

@@ -160,3 +160,11 @@ def test_recommenders_are_set_beside_a_random_order(pairs):
     assert found.baseline["hr"] == pytest.approx(10 / 51)
     assert found.learned
     assert found.predictions["item"].equals(pairs["item"][pairs["time"] == 9])
+
+
+def test_each_model_is_checked_with_its_own_kinds():
+    X, y = pd.DataFrame({"n": range(400)}), np.arange(400) < 150
+    models = {
+        m: CTRClassifier(m, epochs=1, kinds={"n": "numeric"}) for m in ("lr", "fm")
+    }
+    assert list(compare(models, X, y, seeds=2).leaks) == ["n"]
