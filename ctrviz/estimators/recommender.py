@@ -1,6 +1,6 @@
 """Collaborative filtering models as one estimator on raw ids."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
@@ -14,16 +14,22 @@ from sklearn.utils.validation import check_is_fitted
 from torch import nn
 
 from ctrviz.encoding import pairs as tables
+from ctrviz.encoding.history import encode_history
 from ctrviz.encoding.interactions import Interactions
 from ctrviz.estimators import saving
 from ctrviz.estimators.estimator import Estimator
 from ctrviz.estimators.settings import check_settings, choose_batch_size
 from ctrviz.io.conventions import conform, convention_of
 from ctrviz.layers import Trace
-from ctrviz.layers.history import give_histories
+from ctrviz.layers.history import Newcomer, give_histories
 from ctrviz.models import RECOMMENDERS, Builder
-from ctrviz.models.hooks import is_pairwise
-from ctrviz.training.inference import device_of, predict_logits, trace_module
+from ctrviz.models.hooks import is_pairwise, takes_newcomers
+from ctrviz.training.inference import (
+    device_of,
+    evaluating,
+    predict_logits,
+    trace_module,
+)
 from ctrviz.training.loop import HISTORY
 from ctrviz.training.negatives import draw_examples, draw_triples
 from ctrviz.training.optimizers import SGD, Adam
@@ -152,16 +158,38 @@ class Recommender(Estimator):
         """Like `predict`, for positions in `users_` and `items_`."""
         return _score(self.module_, users, items)
 
-    def recommend(self, user: Hashable, k: int = 10) -> pd.DataFrame:
-        """Return the k best items that the user has not met, and their scores.
+    def recommend(
+        self,
+        user: Hashable | None = None,
+        k: int = 10,
+        *,
+        history: Iterable[Hashable] | None = None,
+    ) -> pd.DataFrame:
+        """Return the k best items that someone has not met, and their scores.
 
         Of equal scores, the more popular item comes first.
+
+        Args:
+            user: One of the users that were fitted.
+            history: In place of `user`, the items that someone new has met. Nothing is
+                refitted, so it needs a model that reads histories, and not one that
+                learns a vector for each user.
         """
         check_is_fitted(self)
         check_settings({"k": k})
-        (code,) = _known(pd.Series([user], name="user"), self.users_)
-        items = np.setdiff1d(np.arange(len(self.items_)), self.interactions_.seen(code))
-        scores = self.score_codes(np.full(len(items), code), items)
+        if (user is None) == (history is None):
+            raise ValueError("Pass either a user or history=[items], and not both.")
+        if isinstance(user, list | set):
+            raise ValueError("user must be one id. For items, pass history=[items].")
+        if history is None:
+            (code,) = _known(pd.Series([user], name="user"), self.users_)
+            items = self._all_but(self.interactions_.seen(code))
+            scores = self.score_codes(np.full(len(items), code), items)
+        else:
+            check_takes_newcomers(self)
+            met = encode_history(history, self.items_)
+            items = self._all_but(met)
+            scores = self._score_newcomer(met, items)
         popularity = np.bincount(self.interactions_.items, minlength=len(self.items_))
         best = np.lexsort((-popularity[items], -scores))[:k]
         return pd.DataFrame({"item": self.items_[items[best]], "score": scores[best]})
@@ -181,6 +209,18 @@ class Recommender(Estimator):
         """Return every named tensor of a real forward pass, on the CPU."""
         codes = [torch.tensor(column) for column in self.encode(pairs)]
         return trace_module(self.module_, codes)
+
+    def _all_but(self, items: np.ndarray) -> np.ndarray:
+        return np.setdiff1d(np.arange(len(self.items_)), items)
+
+    def _score_newcomer(self, met: np.ndarray, items: np.ndarray) -> np.ndarray:
+        device = device_of(self.module_)
+        y = torch.zeros(1, len(self.items_), device=device)
+        y[0, met] = 1
+        batches = torch.tensor(items, device=device).split(PREDICTION_BATCH)
+        with evaluating(self.module_):
+            logits = [self.module_(Newcomer(y), batch) for batch in batches]
+        return torch.cat(logits).flatten().cpu().numpy()
 
     def _learn_ids(
         self, pairs: pd.DataFrame, items: pd.DataFrame | None
@@ -246,6 +286,23 @@ class Recommender(Estimator):
             keep_pretrained=True,
         )
         return history.assign(validation=-history["validation"])
+
+
+def check_takes_newcomers(recommender: Recommender) -> None:
+    """Say why a fitted model cannot score a history, if it cannot."""
+    if takes_newcomers(recommender.module_):
+        return
+    model = recommender.settings_["model"]
+    why = (
+        f"{model!r} learns a free vector for each user, so someone new has none until "
+        "it is refitted with their pairs"
+        if isinstance(model, str)
+        else f"{type(recommender.module_).__name__} is not known to read histories. If "
+        "its forward passes users only to a HistoryEmbedding, or handles a Newcomer "
+        "itself, give it the attribute takes_newcomers = True"
+    )
+    able = ", ".join(name for name, own in RECOMMENDERS.items() if takes_newcomers(own))
+    raise ValueError(f"{why}. These models take a history: {able}.")
 
 
 def _score(module: nn.Module, users: np.ndarray, items: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Embed users and items by what they have met, without a dense user × item matrix."""
 
+from dataclasses import dataclass
+
 import torch
 from torch import Tensor, nn
 
@@ -7,6 +9,21 @@ from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers.fast.sparse_rows import SparseProduct, SparseRows
 
 INITIAL_DEVIATION = 0.03
+USERS_AT_ONCE = 512
+
+
+@dataclass(frozen=True)
+class Newcomer:
+    """Someone with a history but no code, who stands in for a whole batch of users.
+
+    Layers read `y` where they would have read a user's row of Y. Nothing is added to Y,
+    so the items stay as they were fitted.
+    """
+
+    y: Tensor  # (1, N): 1 for each item that was met, else 0
+
+
+Users = Tensor | Newcomer
 
 
 class History(nn.Module):
@@ -25,11 +42,27 @@ class History(nn.Module):
         self.by_user = SparseRows(users, items, self.n_users)
         self.by_item = SparseRows(items, users, self.n_items)
 
-    def forward(self, users: Tensor, items: Tensor) -> Tensor:
-        """Return Y_ui for each pair."""
+    def forward(self, users: Users, items: Tensor) -> Tensor:
+        """Return Y_ui for each pair. A user may have a row of items, (B, k)."""
+        if isinstance(users, Newcomer):
+            return users.y[0, items] > 0
+        if users.ndim < items.ndim:
+            users = users[:, None]
         wanted = users * self.n_items + items
         found = torch.searchsorted(self.keys, wanted).clamp(max=len(self.keys) - 1)
         return self.keys[found] == wanted
+
+    def times(self, W: Tensor, users: Users, items: Tensor) -> Tensor:
+        """Return (YW)_ui for each pair, holding only a few rows of YW at a time."""
+        if isinstance(users, Newcomer):
+            return (users.y @ W)[0, items]
+        distinct, rows = users.unique(return_inverse=True)
+        entries = W.new_empty(len(users))
+        for start in range(0, len(distinct), USERS_AT_ONCE):
+            sums = self.by_user(W, distinct[start:][:USERS_AT_ONCE])
+            own = (rows >= start) & (rows < start + len(sums))
+            entries[own] = sums[rows[own] - start, items[own]]
+        return entries
 
     def dense(self) -> Tensor:
         """Return Y itself, for small examples."""
@@ -53,7 +86,8 @@ class HistoryEmbedding(nn.Module):
     For a training positive Y_ui is 1 in both inputs, and at test time it never is, so
     a network could read its label. With `mask_target`, that entry counts as 0, unless
     it is the only one: else an empty history would come to mean a positive, and items
-    that nobody has met would rank first.
+    that nobody has met would rank first. A `Newcomer` was not trained on, and has
+    nothing masked.
 
     With `normalise`, a sum of n vectors is divided by √n, so that a long history does not
     make a long vector.
@@ -75,7 +109,11 @@ class HistoryEmbedding(nn.Module):
         p, q = rows(self.P), columns(self.Q)
         return self._scaled(p, rows.lengths), self._scaled(q, columns.lengths)
 
-    def forward(self, users: Tensor, items: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, users: Users, items: Tensor) -> tuple[Tensor, Tensor]:
+        if isinstance(users, Newcomer):
+            p = self._scaled(users.y @ self.P, users.y.sum(1))  # (1, K)
+            q = self.everyone()[1].index_select(0, items)  # (B, K)
+            return p.expand_as(q), q
         rows, columns = self.history.by_user, self.history.by_item
         met = self.history(users, items) & self.mask_target  # (B,)
         return (

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from ctrviz.layers import note
+from ctrviz.layers.history import Users
 
 
 class Model(nn.Module):
@@ -27,6 +28,6 @@ class Fusion(nn.ModuleDict):
         """The models that are pre-trained alone before the whole is fine-tuned."""
         return dict(self.items())
 
-    def forward(self, users: Tensor, items: Tensor) -> Tensor:
+    def forward(self, users: Users, items: Tensor) -> Tensor:
         first, second = (branch(users, items) for branch in self.values())
         return note("logit", (first + second) / 2)

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers import MLP, HistoryEmbedding, note
+from ctrviz.layers.history import Users
 from ctrviz.models.base import Fusion
 
 
@@ -20,6 +21,8 @@ class MeFL(nn.Module):
     q. The constant Pᵀ1 is a sum over the whole catalogue and swamps the history, so it
     is dropped unless `constant_term` is set.
     """
+
+    takes_newcomers = True
 
     def __init__(
         self,
@@ -43,7 +46,7 @@ class MeFL(nn.Module):
         """Return every user's (M, K) and item's (N, K) place in the distance space."""
         return self._place(*self.embedding.everyone())
 
-    def forward(self, users: Tensor, items: Tensor) -> Tensor:
+    def forward(self, users: Users, items: Tensor) -> Tensor:
         p, q = self._place(*self.embedding(users, items))  # (B, K)
         p = note("mefl.p", p, "K", weights=[self.embedding.P])
         q = note("mefl.q", q, "K", weights=[self.embedding.Q])
@@ -58,6 +61,8 @@ class MeFL(nn.Module):
 
 class MaFL(nn.Module):
     """Matching function learning: z = b + MLP([p; q])."""
+
+    takes_newcomers = True
 
     def __init__(
         self,
@@ -74,7 +79,7 @@ class MaFL(nn.Module):
         self.mlp = MLP(2 * embedding_dim, hidden, name="mafl")
         self.bias = nn.Parameter(torch.zeros(()))
 
-    def forward(self, users: Tensor, items: Tensor) -> Tensor:
+    def forward(self, users: Users, items: Tensor) -> Tensor:
         p, q = self.embedding(users, items)  # (B, K)
         p = note("mafl.p", p, "K", weights=[self.embedding.P])
         q = note("mafl.q", q, "K", weights=[self.embedding.Q])
@@ -84,6 +89,8 @@ class MaFL(nn.Module):
 
 class DDFL(Fusion):
     """z = wᵀ[d_X; h_Y] + b, with w = ½[−w_MeFL; w_MaFL]: the mean of both logits."""
+
+    takes_newcomers = True
 
     def __init__(
         self,

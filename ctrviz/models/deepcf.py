@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers import note
+from ctrviz.layers.history import Users
 from ctrviz.models.base import Fusion
 from ctrviz.models.ddfl import MaFL
 from ctrviz.models.dmf import TwoTowers
@@ -30,7 +31,7 @@ class Representation(TwoTowers):
         self.head = nn.Parameter(torch.randn(width) / width**0.5)
         self.bias = nn.Parameter(torch.zeros(()))
 
-    def forward(self, users: Tensor, items: Tensor) -> Tensor:
+    def forward(self, users: Users, items: Tensor) -> Tensor:
         p, q = self.towers(users, items)  # (B, H)
         score = self.bias + note("rl.product", p * q, "unit") @ self.head
         return note("rl.score", score, weights=[self.head, self.bias])
@@ -38,6 +39,8 @@ class Representation(TwoTowers):
 
 class DeepCF(Fusion):
     """CFNet-rl and CFNet-ml. The second is the network that DDFL calls MaFL."""
+
+    takes_newcomers = True
 
     def __init__(
         self,

@@ -6,12 +6,15 @@ from torch import Tensor, nn
 
 from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers import HistoryEmbedding, Tower, note
+from ctrviz.layers.history import Users
 
 LEAST = 1e-6  # the cosine is used as a probability
 
 
 class TwoTowers(nn.Module):
     """One network reads the user's row of Y, and another the item's column."""
+
+    takes_newcomers = True
 
     def __init__(
         self,
@@ -28,7 +31,7 @@ class TwoTowers(nn.Module):
         self.user_tower = Tower(embedding_dim, hidden, name="user")
         self.item_tower = Tower(embedding_dim, hidden, name="item")
 
-    def towers(self, users: Tensor, items: Tensor) -> tuple[Tensor, Tensor]:
+    def towers(self, users: Users, items: Tensor) -> tuple[Tensor, Tensor]:
         p, q = self.embedding(users, items)  # (B, K)
         p = note("user.p", p, "K", weights=[self.embedding.P])
         q = note("item.q", q, "K", weights=[self.embedding.Q])
@@ -38,7 +41,7 @@ class TwoTowers(nn.Module):
 class DMF(TwoTowers):
     """σ(z) = max(cos(p, q), 10⁻⁶). Y is binary here, where the paper's holds ratings."""
 
-    def forward(self, users: Tensor, items: Tensor) -> Tensor:
+    def forward(self, users: Users, items: Tensor) -> Tensor:
         p, q = self.towers(users, items)
         lengths = (p.square().sum(1) * q.square().sum(1) + LEAST**2).sqrt()
         cosine = note("cosine", (p * q).sum(1) / lengths)

@@ -6,15 +6,15 @@ from torch import Tensor, nn
 
 from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers import note
-from ctrviz.layers.history import History
+from ctrviz.layers.history import History, Users
 
 MAX_ITEMS = 20_000  # an item × item matrix is then 1.6 GB, and the fit holds two
-USERS_AT_ONCE = 512
 
 
 class EASE(nn.Module):
     """z = Σ_j Y_uj W_ji. W minimises ‖Y − YW‖² + λ‖W‖², with a zero diagonal."""
 
+    takes_newcomers = True
     W: Tensor
 
     def __init__(self, interactions: Interactions, ridge: float) -> None:
@@ -34,11 +34,5 @@ class EASE(nn.Module):
         matrix /= -matrix.diagonal()
         self.register_buffer("W", matrix.fill_diagonal_(0).contiguous())
 
-    def forward(self, users: Tensor, items: Tensor) -> Tensor:
-        distinct, rows = users.unique(return_inverse=True)
-        scores = self.W.new_empty(len(users))
-        for start in range(0, len(distinct), USERS_AT_ONCE):
-            sums = self.history.by_user(self.W, distinct[start:][:USERS_AT_ONCE])
-            own = (rows >= start) & (rows < start + len(sums))
-            scores[own] = sums[rows[own] - start, items[own]]
-        return note("logit", scores)
+    def forward(self, users: Users, items: Tensor) -> Tensor:
+        return note("logit", self.history.times(self.W, users, items))

@@ -31,3 +31,8 @@ def find_hook(module: nn.Module, name: str) -> Any:
 def is_pairwise(module: nn.Module) -> bool:
     """With `is_pairwise = True`, `loss` gets unmet items (B, n) in place of labels."""
     return getattr(module, "is_pairwise", False) is True
+
+
+def takes_newcomers(model: Any) -> bool:
+    """With `takes_newcomers = True`, `forward` may get a `Newcomer` in place of users."""
+    return getattr(model, "takes_newcomers", False) is True

@@ -6,11 +6,13 @@ from torch import Tensor, nn
 
 from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers import IdEmbedding, note
+from ctrviz.layers.history import Users
 
 
 class Popularity(nn.Module):
     """z = log(1 + the item's number of users)."""
 
+    takes_newcomers = True  # everyone gets the same scores
     counts: Tensor
 
     def __init__(self, interactions: Interactions) -> None:
@@ -18,7 +20,7 @@ class Popularity(nn.Module):
         counts = np.bincount(interactions.items, minlength=interactions.shape[1])
         self.register_buffer("counts", torch.tensor(counts, dtype=torch.float32))
 
-    def forward(self, users: Tensor, items: Tensor) -> Tensor:
+    def forward(self, users: Users, items: Tensor) -> Tensor:
         return note("logit", self.counts[items].log1p())
 
 

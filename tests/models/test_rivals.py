@@ -7,8 +7,8 @@ from sklearn.linear_model import Ridge
 from torch.testing import assert_close
 
 from ctrviz.encoding.interactions import Interactions
-from ctrviz.layers import tracing
-from ctrviz.models import CML, DMF, EASE, FML, GMF, MF, DeepCF, NeuMF, ease
+from ctrviz.layers import history, tracing
+from ctrviz.models import CML, DMF, EASE, FML, GMF, MF, DeepCF, NeuMF
 
 Y = np.random.default_rng(0).random((7, 5)) < 0.5
 MATRIX = Interactions(*Y.nonzero(), Y.shape)
@@ -73,7 +73,7 @@ def test_fml_fits_squared_distances_to_alpha():
 
 
 def test_ease_is_a_ridge_regression_of_each_item_on_the_others(monkeypatch):
-    monkeypatch.setattr(ease, "USERS_AT_ONCE", 3)
+    monkeypatch.setattr(history, "USERS_AT_ONCE", 3)
     scores = EASE(MATRIX, ridge=2.0)(USERS, ITEMS).view(7, 5)
     for item in range(5):
         others = np.delete(Y, item, axis=1).astype(float)
