@@ -3,6 +3,7 @@ BIN := .venv/bin
 READY := .venv/.installed
 # The lessons' kernel is whichever python comes first.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+export DENO_NO_UPDATE_CHECK := 1
 
 .PHONY: book site test colab studies bench published chromium
 .DELETE_ON_ERROR:
@@ -16,6 +17,8 @@ test: chromium $(READY)  ## run every check
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/deno lint
+	$(BIN)/deno fmt --check
 	$(BIN)/pytest --ignore tests/site --ignore tests/colab
 	$(MAKE) site  # runs every cell of every lesson, and stops at an error
 	$(BIN)/pytest tests/site

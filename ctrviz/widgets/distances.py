@@ -60,4 +60,4 @@ def neighbours(
             "lead to the nearest by distance, and dashed ones to the highest dot products."
         ),
     }
-    return Scene("space", data)
+    return Scene("space.js", data)

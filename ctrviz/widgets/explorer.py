@@ -79,7 +79,7 @@ class Explorer:
 
     def to_html(self) -> str:
         """Return the figure as markup that needs no kernel and no network."""
-        return Scene("frames", self.frames(), self.draw(**self.start())).to_html()
+        return Scene("frames.js", self.frames(), self.draw(**self.start())).to_html()
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         return both_forms(self.live.box, self.to_html())

@@ -59,7 +59,7 @@ def inside(model: CTRClassifier, X: Any, names: Sequence[str] | None = None) -> 
         "hues": [palette.NEGATIVE, palette.POSITIVE],
         "weightHues": [palette.NEGATIVE_WEIGHT, palette.POSITIVE_WEIGHT],
     }
-    return Scene("inside", data)
+    return Scene("inside.js", data)
 
 
 def _numbers(cin: CIN, bias: float, trace: Trace) -> tuple[Spec, Spec]:

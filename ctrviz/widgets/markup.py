@@ -1,14 +1,29 @@
 """Wrap drawings, data and scripts as HTML that needs no kernel and no network."""
 
+import gzip
 import json
+from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from ctrviz.plots import palette
 from ctrviz.plots.svg import tag
+from ctrviz.widgets.linking import SCRIPTS, link, read, styles
+
+# The palette, as variables that scripts and styles can name.
+COLOURS = ";".join(
+    f"--cv-{name}:{colour}"
+    for name, colour in {
+        "positive": palette.POSITIVE,
+        "negative": palette.NEGATIVE,
+        "positive-weight": palette.POSITIVE_WEIGHT,
+        "negative-weight": palette.NEGATIVE_WEIGHT,
+        **palette.PARTS,
+    }.items()
+)
 
 
 class Picture:
@@ -23,28 +38,31 @@ class Picture:
 
 @dataclass(frozen=True, repr=False)
 class Scene:
-    """Numbers that Python computed, and the name of the script that draws them."""
+    """What Python computed or recorded, and the script whose `draw` shows it."""
 
-    script: str
+    script: str | Path  # a file in scripts/, or a whole path
     data: dict[str, Any]
     first: Sequence[str] = ()  # the panels to show until the script has run
 
     def to_html(self) -> str:
-        name = f"cv-{uuid4().hex[:12]}"
-        data = json.dumps(self.data, ensure_ascii=False, separators=(",", ":"))
-        data = data.replace("</", "<\\/").replace(
-            "<!", "\\u003c!"
-        )  # stay in the script
+        name, script = f"cv-{uuid4().hex[:12]}", SCRIPTS / self.script
         parts = [
             tag("div", class_="cv-controls"),
             _stage(self.first),
-            tag("script", data, type="application/json"),
+            tag("script", _pack(self.data), type="text/plain"),
         ]
-        draw, toolkit = (_asset(f"scripts/{n}.js") for n in (self.script, "toolkit"))
-        call = f"({draw})(({toolkit})(document.getElementById('{name}')));"
-        return _figure("".join(parts), id=name) + tag("script", call)
+        call = f"start(document.getElementById('{name}'), draw);"
+        code = link({SCRIPTS / "start.js": "start", script: "draw"}, call)
+        figure = _figure("".join(parts), id=name, aria_busy="true")
+        return tag("style", styles(script)) + figure + tag("script", code)
 
     _repr_html_ = to_html
+
+
+def _pack(data: dict[str, Any]) -> str:
+    """Return compressed JSON as base64, in which no name can end a script."""
+    text = json.dumps(data, separators=(",", ":"), allow_nan=False)
+    return b64encode(gzip.compress(text.encode(), mtime=0)).decode()
 
 
 def _stage(panels: Sequence[str]) -> str:
@@ -53,11 +71,8 @@ def _stage(panels: Sequence[str]) -> str:
 
 def _figure(content: str, **attributes: str) -> str:
     classes = "cv-figure tex2jax_ignore mathjax_ignore"  # a $ in a name is not maths
-    figure = tag("div", content, class_=classes, **attributes)
-    values = tag("script", _asset("scripts/values.js"))
-    return tag("style", _asset("figure.css")) + figure + values
-
-
-@cache
-def _asset(name: str) -> str:
-    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+    figure = tag("div", content, class_=classes, style=COLOURS, **attributes)
+    values = tag(
+        "script", link({SCRIPTS / "values.js": "watchValues"}, "watchValues();")
+    )
+    return tag("style", read(SCRIPTS.parent / "figure.css")) + figure + values

@@ -49,7 +49,7 @@ def shared_space(
             for name, own in models.items()
         },
     }
-    return Scene("shared_space", data)
+    return Scene("shared_space.js", data)
 
 
 def _points(space: Space, films: pd.Index, users: pd.Index) -> pd.DataFrame:

@@ -1,15 +1,18 @@
 """The built book in a real Chromium, with every outside request refused."""
 
+import json
 import re
 import shutil
 from pathlib import Path
 from threading import Thread
 
+import numpy as np
 import pytest
 import yaml
 from playwright.sync_api import sync_playwright
 
 from book.serve import SITE, open_server
+from ctrviz.widgets.linking import SCRIPTS, link
 
 TOC = yaml.safe_load((Path(__file__).parents[2] / "_toc.yml").read_text("utf-8"))
 PAGES = [TOC["root"], *(c["file"] for part in TOC["parts"] for c in part["chapters"])]
@@ -40,7 +43,7 @@ def address():
 
 
 @pytest.fixture
-def visit(browser, address):
+def open_page(browser, address):
     """Open a page, and afterwards fail on any error or outside request that it made."""
     pages, problems = [], []
 
@@ -48,24 +51,71 @@ def visit(browser, address):
         problems.append(route.request.url)
         route.abort()
 
-    def open_page(name, served=False, scheme="light", width=1280):
-        root = address if served else SITE.as_uri()
+    def open_page(url, scheme="light", width=1280, motion="reduce"):
         page = browser.new_page(
             color_scheme=scheme,
             viewport={"width": width, "height": 800},
             has_touch=width < 500,
-            reduced_motion="reduce",
+            reduced_motion=motion,
         )
         pages.append(page)
         page.on(
             "console", lambda said: said.type == "error" and problems.append(said.text)
         )
         page.on("pageerror", lambda error: problems.append(str(error)))
-        page.route(re.compile(rf"^(?!{re.escape(root)})https?:"), refuse)
-        page.goto(f"{root}/{name}.html")
+        page.route(re.compile(rf"^(?!{re.escape(address)})https?:"), refuse)
+        page.goto(url)
+        page.wait_for_function("!document.querySelector('.cv-figure[aria-busy]')")
         return page
 
     yield open_page
     for page in pages:
         page.close()
     assert not problems
+
+
+@pytest.fixture
+def visit(open_page, address):
+    """Open a page of the book."""
+
+    def visit(name, served=False, *view, fragment="", **named):
+        root = address if served else SITE.as_uri()
+        return open_page(f"{root}/{name}.html{fragment}", *view, **named)
+
+    return visit
+
+
+@pytest.fixture
+def show(open_page, tmp_path):
+    """Open one figure on a bare page, as a notebook would show it."""
+
+    def show(figure, **view):
+        file = tmp_path / "figure.html"
+        head = "<!doctype html><meta charset=utf-8><html lang=en><title>Figure</title>"
+        file.write_text(head + figure.to_html(), "utf-8")
+        return open_page(file.as_uri(), **view)
+
+    return show
+
+
+@pytest.fixture(scope="session")
+def play(browser):
+    """Run a recorded program in the page's player, and return its outputs as arrays."""
+    page = browser.new_page()
+    page.add_script_tag(
+        content=link({SCRIPTS / "player.js": "load"}, "self.load = load;")
+    )
+    script = """(given) => {
+      const [program, inputs] = JSON.parse(given);
+      const { run, shapes } = load(program);
+      const flat = Object.entries(run(inputs));
+      return flat.map(([name, numbers]) => [name, [...numbers], shapes[name]]);
+    }"""
+
+    def play(program, **inputs):
+        flat = {name: np.ravel(own.tolist()).tolist() for name, own in inputs.items()}
+        outputs = page.evaluate(script, json.dumps([program, flat]))
+        return {name: np.reshape(numbers, shape) for name, numbers, shape in outputs}
+
+    yield play
+    page.close()

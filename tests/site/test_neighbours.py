@@ -6,15 +6,14 @@ from ctrviz import Recommender, datasets, widgets
 from ctrviz.analysis.space import Space
 
 
-def test_it_plays_finds_a_film_and_follows_a_neighbour(browser):
+def test_it_plays_finds_a_film_and_follows_a_neighbour(show):
     spaces = {}
     model = Recommender("fml", epochs=2, validation=False, random_state=0)
     model.fit(
         datasets.load_ratings(),
         on_epoch=lambda model, _, epoch: spaces.update({epoch: Space.of(model)}),
     )
-    page = browser.new_page(viewport={"width": 375, "height": 800}, has_touch=True)
-    page.set_content(widgets.neighbours(spaces).to_html())
+    page = show(widgets.neighbours(spaces), width=375, motion="no-preference")
     title, lists = page.locator(".cv-title").first, page.locator(".cv-list")
     page.locator("[type=search]").fill("casabl")
     expect(title).to_have_text("Casablanca (1942)")
@@ -32,4 +31,3 @@ def test_it_plays_finds_a_film_and_follows_a_neighbour(browser):
     nearest = lists.first.locator("button span").first.inner_text()
     lists.first.locator("button").first.press("Enter")
     expect(title).to_have_text(nearest)
-    page.close()

@@ -8,6 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from ctrviz.layers.tracing import is_tracing
+
 # Without AVX-512, oneDNN is no faster than PyTorch's default.
 HAS_ONEDNN = (
     torch.backends.mkl.is_available()
@@ -38,7 +40,8 @@ def product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
     left, right = for_product(left), for_product(right)
     bias = None if bias is None else for_product(bias)
     is_large = left.numel() * right.shape[1] >= ONEDNN_MIN_WORK and right.shape[1] > 1
-    if is_large and HAS_ONEDNN and left.is_cpu and left.dtype == torch.float32:
+    is_float = left.is_cpu and left.dtype == torch.float32
+    if is_large and HAS_ONEDNN and is_float and not is_tracing():
         return _OneDNNProduct.apply(left, right, bias)
     return left @ right if bias is None else torch.addmm(bias, left, right)
 

@@ -1,5 +1,7 @@
 // Builds an explorer's controls, and shows the frame that they pick. Python drew them all.
-({ data: { controls, tree, panels }, bar, stage, make, kinds }) => {
+import { kinds, make } from "./toolkit.js";
+
+export function draw({ data: { controls, tree, panels }, bar, stage }) {
   const slots = controls.map((control) => ({ ...control, box: bar.appendChild(make("div")) }));
   const show = () => {
     let node = tree;

@@ -1,16 +1,20 @@
 // Gives a heat map's values on hover, tap and focus. One copy serves the whole page.
-window.cvValues ??= (() => {
-  const tip = Object.assign(document.createElement("div"), { className: "cv-tip", role: "status", hidden: true });
-  const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-  const clamp = (value, most) => Math.max(0, Math.min(value, most));
-  const read = (map) => map.dataset.values.split(";").map((row) => row.split(" "));
-  let shown = {};
+// A map hears "cv-cell" when a cell is picked, and sends "cv-values" when its values change.
+const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const clamp = (value, most) => Math.max(0, Math.min(value, most));
+const read = (map) => map.dataset.values.split(";").map((row) => row.split(" "));
+const isMap = (element) => element?.matches?.(".cv-figure [data-values]");
 
-  const show = (map, row, column) => {
-    const values = read(map), [rows, columns] = JSON.parse(map.dataset.names);
-    row = clamp(row, values.length - 1);
-    column = clamp(column, values[0].length - 1);
-    shown = { map, row, column };
+export function watchValues() {
+  if (globalThis.cvValues) return;
+  const tip = globalThis.cvValues = document.createElement("div");
+  Object.assign(tip, { className: "cv-tip", role: "status", hidden: true });
+  const picked = new WeakMap(); // each map's [row, column]
+  let shown;
+
+  const write = (map) => {
+    const [values, [rows, columns]] = [read(map), JSON.parse(map.dataset.names)];
+    const [row, column] = picked.get(map);
     const name = `${rows[row] ?? `row ${row + 1}`}, ${columns[column] ?? `column ${column + 1}`}`;
     tip.textContent = `${name}: ${values[row][column].replace("-", "−") || "empty"}`;
     tip.hidden = false;
@@ -19,29 +23,41 @@ window.cvValues ??= (() => {
     const x = box.left + ((column + 0.5) * box.width) / values[0].length;
     const y = box.top + (row * box.height) / values.length;
     tip.style.left = 0; // so that it takes its natural width
-    tip.style.left = `${clamp(x - tip.offsetWidth / 2, document.documentElement.clientWidth - tip.offsetWidth)}px`;
+    const room = document.documentElement.clientWidth - tip.offsetWidth;
+    tip.style.left = `${clamp(x - tip.offsetWidth / 2, room)}px`;
     tip.style.top = `${y - tip.offsetHeight - 3}px`;
   };
+  const show = (map, row, column) => {
+    const values = read(map);
+    const detail = [clamp(row, values.length - 1), clamp(column, values[0].length - 1)];
+    picked.set(shown = map, detail);
+    map.dispatchEvent(new CustomEvent("cv-cell", { detail }));
+    write(map);
+  };
   const hide = () => (tip.hidden = true);
-  const isMap = (element) => element?.matches?.(".cv-figure [data-values]");
   const point = ({ target, clientX, clientY }) => {
     if (!isMap(target)) return hide();
-    const values = read(target), box = target.getBoundingClientRect();
+    const [values, box] = [read(target), target.getBoundingClientRect()];
     const row = Math.floor(((clientY - box.top) / box.height) * values.length);
     show(target, row, Math.floor(((clientX - box.left) / box.width) * values[0].length));
   };
-  const resume = (map, [down, right] = [0, 0]) =>
-    shown.map === map ? show(map, shown.row + down, shown.column + right) : show(map, 0, 0);
+  const resume = (map, [down, right] = [0, 0]) => {
+    const [row, column] = picked.get(map) ?? [0, 0];
+    show(map, row + down, column + right);
+  };
+  const follow = (element) => (isMap(element) ? resume(element) : hide());
 
-  document.addEventListener("pointermove", point);
-  document.addEventListener("pointerdown", point);
-  document.addEventListener("focusin", ({ target }) => (isMap(target) ? resume(target) : hide()));
-  document.addEventListener("scroll", () => (isMap(document.activeElement) ? resume(document.activeElement) : hide()), true);
-  document.addEventListener("keydown", (event) => {
+  // These listen on the way down, so that a map's own listeners find its cell picked.
+  const listen = (type, listener) => document.addEventListener(type, listener, true);
+  listen("pointermove", point);
+  listen("pointerdown", point);
+  listen("focusin", ({ target }) => follow(target));
+  listen("scroll", () => follow(document.activeElement));
+  listen("cv-values", ({ target }) => target === shown && !tip.hidden && write(target));
+  listen("keydown", (event) => {
     if (event.key === "Escape") hide();
     if (!isMap(event.target) || !(event.key in STEPS)) return;
     event.preventDefault();
     resume(event.target, STEPS[event.key]);
   });
-  return tip;
-})();
+}
