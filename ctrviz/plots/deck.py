@@ -110,43 +110,6 @@ class Deck:
         drawing = svg.moved(self._margin, 20, *parts)
         return svg.panel(title, [drawing], bottom + 88 + 3 * STACK_ROW, note, self.room)
 
-    def slide(self, title: str, weights: np.ndarray, name: str) -> str:
-        """Draw one filter over every slice, and under each slice the sum it gives."""
-        width, height, rise = self._card_size
-        sums = np.einsum("ij,tij->t", weights, self._slices)[None]
-        dim, gap = sums.size, height + rise + 14
-        floor = rise + gap + height
-        sheet = leaning(
-            svg.box(0, 0, width, height, class_="cv-paper"),
-            svg.cells(weights, width, height, np.abs(weights).max(), weights=True),
-        )
-        times = svg.text(width / 2, height + 7, "×", "middle")
-        stops = [
-            svg.moved(
-                t * self._pitch, 0, sheet, times, svg.moved(0, gap, self._card(t))
-            )
-            for t in range(dim)
-        ]
-        parts = [
-            svg.moved(0.1 * self._pitch, rise, svg.moved(0, gap, *self._box()), *stops),
-            *(
-                arrow((t + 0.5) * self._pitch, floor - rise / 2 + 5, floor + 14)
-                for t in range(dim)
-            ),
-            svg.text(-5, rise + height / 2, f"filter {name}", "end"),
-            svg.text(-5, rise + gap + height / 2, "the image", "end"),
-            svg.moved(
-                0,
-                floor + 18,
-                svg.cells(sums, dim * self._pitch, TABLE_ROW, np.abs(sums).max()),
-                _written(sums, self._pitch, TABLE_ROW),
-                svg.text(-5, TABLE_ROW / 2, f"map {name}", "end"),
-            ),
-        ]
-        note = "One filter visits every slice, and each visit leaves one number."
-        drawing = svg.moved(self._margin, 2, *parts)
-        return svg.panel(title, [drawing], floor + 24 + TABLE_ROW, note, self.room)
-
     def _box(self) -> list[str]:
         """Draw the four long edges of the block that the slices stand in."""
         width, height, rise = self._card_size
@@ -157,7 +120,7 @@ class Deck:
             for y in (top, top + height)
         ]
 
-    def _card(self, t: int, marked: bool = False) -> str:
+    def _card(self, t: int, marked: bool) -> str:
         width, height, _ = self._card_size
         edge = "cv-mark" if marked else "cv-frame"
         return leaning(

@@ -112,16 +112,25 @@ def block(values: np.ndarray, cell: float) -> tuple[str, float, float]:
         height, width = np.multiply(values.shape, cell)
         return svg.cells(values, width, height, limit), width, height
     height, width, depth = np.multiply(values.shape, (cell, cell, cell * DEPTH))
-    top = svg.cells(values[0].T[::-1], width, depth, limit)
-    side = svg.cells(values[:, -1], depth, height, limit)
-    faces = [
+    front_cells, top_cells, side_cells = faces(values)
+    top = svg.cells(top_cells, width, depth, limit)
+    side = svg.cells(side_cells, depth, height, limit)
+    parts = [
         svg.moved(
-            0, depth, svg.cells(values[..., 0], width, height, limit, names=([], []))
+            0, depth, svg.cells(front_cells, width, height, limit, names=([], []))
         ),
         svg.moved(depth, 0, svg.tag("g", top, transform="skewX(-45)")),
         svg.moved(width, depth, svg.tag("g", side, transform="skewY(-45)")),
     ]
-    return "".join(faces), width + depth, height + depth
+    return "".join(parts), width + depth, height + depth
+
+
+def faces(values: np.ndarray) -> list[np.ndarray]:
+    """Return the matrices that show a tensor: itself, or a block's front, top and side."""
+    if values.ndim < 3:
+        return [np.atleast_2d(values)]
+    values = values.reshape(-1, *values.shape[-2:])
+    return [values[..., 0], values[0].T[::-1], values[:, -1]]
 
 
 def number(value: float, digits: int = 2, sign: str = "") -> str:

@@ -7,6 +7,7 @@ from ctrviz.widgets.explorer import Explorer
 from ctrviz.widgets.family_map import family
 from ctrviz.widgets.forward_pass import inside
 from ctrviz.widgets.markup import Picture
+from ctrviz.widgets.sandbox.scene import playground
 from ctrviz.widgets.scores import auc
 from ctrviz.widgets.tensor_shapes import shapes
 
@@ -21,5 +22,6 @@ __all__ = [
     "family",
     "inside",
     "neighbours",
+    "playground",
     "shapes",
 ]

@@ -1,12 +1,12 @@
 """A fitted model's wired diagram. Its boxes and arrows come from a real forward pass."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.estimators.recommender import Recommender
@@ -66,21 +66,38 @@ def find_boxes(
         raise ValueError("A diagram needs one row to draw; got none.")
     rows, module = rows[:1], model.module_
     if isinstance(model, CTRClassifier):
-        inputs, fields = [model.encode(rows)], list(model.encoder_.names)
-    else:
-        inputs, fields = [torch.tensor(codes) for codes in model.encode(rows)], []
-    trace: Any = trace_module(module, inputs, Wiring)
-    steps = _steps(trace, fields, _details(module))
+        row = pd.DataFrame(rows).iloc[0].rename(str)
+        cells = {name: row.get(name, "") for name in model.encoder_.names}
+        return click_boxes(module, model.encode(rows), cells)
+    inputs = [torch.tensor(codes) for codes in model.encode(rows)]
+    return _wire(
+        module,
+        inputs,
+        [],
+        lambda name: (f" input of {name}", _id_box(model, rows, name)),
+    )
 
+
+def click_boxes(
+    module: nn.Module, codes: Tensor, row: Mapping[str, object], **details: str
+) -> dict[str, Box]:
+    """Return a click model's boxes for one row. `details` replace the usual words."""
+    return _wire(module, [codes], [*row], lambda _: (" row", _row_box(row)), **details)
+
+
+def _wire(
+    module: nn.Module,
+    inputs: Sequence[Tensor],
+    fields: Sequence[str],
+    input_of: Callable[[str], tuple[str, Box]],
+    **details: str,
+) -> dict[str, Box]:
+    trace: Any = trace_module(module, inputs, Wiring)
     boxes = {}
-    for name, box in steps.items():
+    for name, box in _steps(trace, fields, _details(module) | details).items():
         if not box.sources:  # it reads the input
-            source, start = (
-                (" row", _row_box(rows, fields))
-                if isinstance(model, CTRClassifier)
-                else (f" input of {name}", _id_box(model, rows, name))
-            )
-            boxes[source], box = start, replace(box, sources=[source])
+            source, boxes[source] = input_of(name)
+            box = replace(box, sources=[source])
         boxes[name] = box
     if list(module.parameters()) and not hasattr(module, "loss"):  # trained on log loss
         chance = trace["logit"][0].sigmoid().numpy()
@@ -136,11 +153,10 @@ def _details(module: nn.Module) -> dict[str, str]:
     }
 
 
-def _row_box(rows: pd.DataFrame, fields: Sequence[str]) -> Box:
-    row = pd.DataFrame(rows).iloc[0].rename(str)
-    chips = [svg.shorten(f"{name}: {row.get(name, '')}", 36) for name in fields]
+def _row_box(row: Mapping[str, object]) -> Box:
+    chips = [svg.shorten(f"{name}: {value}", 36) for name, value in row.items()]
     words = Words("one row", "each field's value becomes a code", palette.NEUTRAL)
-    return Box(words, shape=_shape([len(fields)]), symbols="(B, m)", chips=chips)
+    return Box(words, shape=_shape([len(row)]), symbols="(B, m)", chips=chips)
 
 
 def _id_box(model: Recommender, pairs: pd.DataFrame, reader: str) -> Box:

@@ -31,7 +31,7 @@ class Box:
 
 def draw(boxes: Mapping[str, Box], label: str) -> str:
     layout = lay_out({name: box.sources for name, box in boxes.items()})
-    parts = [_box(boxes[name], place) for name, place in layout.places.items()]
+    parts = [_box(name, boxes[name], place) for name, place in layout.places.items()]
     parts += [_arrow(boxes, layout, *edge) for edge in layout.arrows]
     parts += [_skip(boxes, layout, *edge) for edge in layout.skips]
     # A lane is three columns, the outer two for skips. A step is three rows: the halves
@@ -57,7 +57,7 @@ def key(words: str) -> str:
     return svg.tag("div", scale + svg.tag("span", escape(words)), class_="cv-key")
 
 
-def _box(box: Box, place: Place) -> str:
+def _box(name: str, box: Box, place: Place) -> str:
     title, step, colour = box.words
     facts = [f"{box.weights:,} weight{'s' * (box.weights > 1)}"] * bool(box.weights)
     lines = [svg.tag("b", _scripts(title)), svg.tag("span", _scripts(step))]
@@ -72,7 +72,13 @@ def _box(box: Box, place: Place) -> str:
     lines.append(svg.tag("small", "".join(svg.tag("span", fact) for fact in facts)))
     row = 3 * place.row + 1
     area = _area(row, row + 2, place.first, place.last)
-    return svg.tag("div", "".join(lines), class_="cv-box", style=f"{area};--c:{colour}")
+    return svg.tag(
+        "div",
+        "".join(lines),
+        class_="cv-box",
+        style=f"{area};--c:{colour}",
+        data_name=name,
+    )
 
 
 def _tensor(values: np.ndarray, axes: Sequence[Sequence[str]]) -> str:

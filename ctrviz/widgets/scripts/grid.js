@@ -2,8 +2,8 @@
 import { shade } from "./colours.js";
 import { make, written } from "./toolkit.js";
 
-// `onPoint(row, column)` follows the pointer and the arrow keys. `onPaint(row, column)` gets
-// each cell of a stroke, or the cell on which Enter or Space is pressed.
+// `onPoint(row, column)` follows the pointer and the arrow keys. `onPaint(row, column, isFirst)`
+// gets each cell of a stroke, or the cell on which Enter or Space is pressed.
 export function grid({ rows, columns, label, weights = false, height = 24, onPoint, onPaint }) {
   const cells = rows.flatMap(() => columns.map(() => make("div")));
   const keys = `The arrow keys read the cells${onPaint ? ", and Space paints one" : ""}.`;
@@ -29,13 +29,25 @@ export function grid({ rows, columns, label, weights = false, height = 24, onPoi
     onPoint?.(...cursor);
   });
   if (onPaint) {
-    const stroke = () => painted !== `${cursor}` && (painted = `${cursor}`, onPaint(...cursor));
-    map.onpointerdown = ({ button }) => button === 0 && (painted = null, stroke());
+    const stroke = () => {
+      const from = painted ?? cursor;
+      const length = Math.max(...cursor.map((end, axis) => Math.abs(end - from[axis])));
+      if (!painted) onPaint(...cursor, true);
+      for (let n = 1; n <= length; n++) { // a quick stroke jumps over cells
+        onPaint(
+          ...from.map((at, axis) => Math.round(at + (cursor[axis] - at) * n / length)),
+          false,
+        );
+      }
+      painted = cursor;
+    };
+    map.onpointerdown = ({ button }) => button === 0 && stroke();
     map.onpointermove = ({ buttons }) => buttons === 1 && stroke();
+    map.onpointerup = map.onpointerleave = () => (painted = null);
     map.onkeydown = (event) => {
       if (event.key !== " " && event.key !== "Enter") return;
       event.preventDefault();
-      onPaint(...cursor);
+      onPaint(...cursor, true);
     };
   }
 
