@@ -20,7 +20,7 @@ class Newcomer:
     so the items stay as they were fitted.
     """
 
-    y: Tensor  # (1, N): 1 for each item that was met, else 0
+    y: Tensor  # (1, N), of ones and zeros. `HistoryEmbedding.everyone` takes more rows.
 
 
 Users = Tensor | Newcomer
@@ -103,17 +103,19 @@ class HistoryEmbedding(nn.Module):
         self.P = nn.Parameter(INITIAL_DEVIATION * torch.randn(n_items, dim))
         self.Q = nn.Parameter(INITIAL_DEVIATION * torch.randn(n_users, dim))
 
-    def everyone(self) -> tuple[Tensor, Tensor]:
-        """Return every user's p (M, K) and every item's q (N, K)."""
+    def everyone(self, new: Newcomer | None = None) -> tuple[Tensor, Tensor]:
+        """Return every user's p (M, K), or else the newcomer's, and every q (N, K)."""
         rows, columns = self.history.by_user, self.history.by_item
-        p, q = rows(self.P), columns(self.Q)
-        return self._scaled(p, rows.lengths), self._scaled(q, columns.lengths)
+        if new is None:
+            p = self._scaled(rows(self.P), rows.lengths)
+        else:
+            p = self._scaled(new.y @ self.P, new.y.sum(1))
+        return p, self._scaled(columns(self.Q), columns.lengths)
 
     def forward(self, users: Users, items: Tensor) -> tuple[Tensor, Tensor]:
         if isinstance(users, Newcomer):
-            p = self._scaled(users.y @ self.P, users.y.sum(1))  # (1, K)
-            q = self.everyone()[1].index_select(0, items)  # (B, K)
-            return p.expand_as(q), q
+            p, q = self.everyone(users)  # (1, K), (N, K)
+            return p.expand(len(items), -1), q.index_select(0, items)
         rows, columns = self.history.by_user, self.history.by_item
         met = self.history(users, items) & self.mask_target  # (B,)
         return (

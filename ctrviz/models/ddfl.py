@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from ctrviz.encoding.interactions import Interactions
 from ctrviz.layers import MLP, HistoryEmbedding, note
-from ctrviz.layers.history import Users
+from ctrviz.layers.history import Newcomer, Users
 from ctrviz.models.base import Fusion
 
 
@@ -42,9 +42,9 @@ class MeFL(nn.Module):
         self.mlp = MLP(embedding_dim, hidden, name="mefl")
         self.bias = nn.Parameter(torch.zeros(()))
 
-    def positions(self) -> tuple[Tensor, Tensor]:
-        """Return every user's (M, K) and item's (N, K) place in the distance space."""
-        return self._place(*self.embedding.everyone())
+    def positions(self, new: Newcomer | None = None) -> tuple[Tensor, Tensor]:
+        """Return every user's (M, K) place, or else the newcomer's, and every item's."""
+        return self._place(*self.embedding.everyone(new))
 
     def forward(self, users: Users, items: Tensor) -> Tensor:
         p, q = self._place(*self.embedding(users, items))  # (B, K)

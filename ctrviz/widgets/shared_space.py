@@ -15,22 +15,21 @@ LEVELS = 32_000  # numbers travel to the page in 16 bits
 
 
 def shared_space(
-    models: Mapping[str, Mapping[str, Space]],
-    logits: Mapping[str, pd.DataFrame],
+    snapshots: Mapping[str, Space],
+    logits: pd.DataFrame,
     pairs: pd.DataFrame,
     groups: pd.Series,
 ) -> Scene:
     """Centre on a user or a film, and see how far everything else really is.
 
     Args:
-        models: Each model's snapshots, under the same names for all, the last one last.
-        logits: Each trained model's, for the users × films to draw. The picture opens on
+        snapshots: The space at some steps of training, by name, the last one last.
+        logits: The trained model's, for the users × films to draw. The picture opens on
             the first user.
         pairs: Who watched what, oldest first.
         groups: A label for each film, to colour by.
     """
-    snapshots = next(iter(models.values()))
-    users, films = next(iter(logits.values())).axes
+    users, films = logits.axes
     drawn = pairs[pairs["user"].isin(users) & pairs["item"].isin(films)]
     codes = pd.Series(films.get_indexer(drawn["item"]), drawn["user"].to_numpy())
     group, legend = pd.factorize(groups[films], sort=True)
@@ -43,11 +42,8 @@ def shared_space(
         "group": group.tolist(),
         "legend": list(zip(map(str, legend), palette.SERIES, strict=False)),
         "stages": list(snapshots),
-        "models": {
-            name: _places([_points(s, films, users) for s in own.values()])
-            | {"logits": _packed(logits[name])}
-            for name, own in models.items()
-        },
+        "logits": _packed(logits),
+        **_places([_points(space, films, users) for space in snapshots.values()]),
     }
     return Scene("shared_space.js", data)
 

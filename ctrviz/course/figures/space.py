@@ -47,20 +47,25 @@ class Recorder:
             self.step += 1
 
 
-def users_and_films(recorders: Mapping[str, Recorder], watched: pd.DataFrame) -> Scene:
+def periods(watched: pd.DataFrame) -> pd.Series:
+    """Return when each film was released, to colour it by."""
+    released = watched.groupby("item")["year"].first()
+    return pd.cut(released, [0, 1989, 1999, 3000], labels=PERIODS)
+
+
+def users_and_films(recorder: Recorder, watched: pd.DataFrame) -> Scene:
     """Draw a sample of users, opening on one with a short history of recent films."""
     is_drawn = watched["item"].isin(watched["item"].value_counts().index[:FILMS])
     years = watched[is_drawn].groupby("user")["year"].agg(["median", "size"])
     sample = years.sample(USERS, random_state=0)
     first = sample["median"][sample["size"].between(30, 50)].nlargest(1).index
-    released = watched.groupby("item")["year"].first()
     users = first.append(sample.index.drop(first))
-    films = next(iter(recorders.values())).now().items.index[:FILMS]
+    films = recorder.now().items.index[:FILMS]
     return shared_space(
-        {name: r.earlier | {"last": r.now()} for name, r in recorders.items()},
-        {name: r.logits(users, films) for name, r in recorders.items()},
+        recorder.earlier | {"last": recorder.now()},
+        recorder.logits(users, films),
         watched.sort_values("time"),
-        pd.cut(released, [0, 1989, 1999, 3000], labels=PERIODS),
+        periods(watched),
     )
 
 
