@@ -1,4 +1,4 @@
-"""Lesson 13: dot products and distances, as geometry."""
+"""Lesson 13: a film's neighbours, by dot product and by distance."""
 
 import numpy as np
 import pandas as pd
@@ -6,11 +6,9 @@ from torch import Tensor
 
 from ctrviz.plots import charts, palette, svg
 from ctrviz.plots.tensors import number
-from ctrviz.widgets import Explorer, Menu, Slider
+from ctrviz.widgets import Explorer, Menu
 
 DOT, DISTANCE = palette.PARTS["fm"], palette.PARTS["distance"]
-REACHES, ANGLES = (0.5, 1, 1.5, 2), (30, 60, 90, 120)
-SIDES = ("user", "Alien"), ("user", "Clueless"), ("Alien", "Clueless")
 FILMS = [
     "Alien (1979)",
     "Clueless (1995)",
@@ -19,69 +17,6 @@ FILMS = [
     "Inception (2010)",
 ]
 COMMON_FILMS, NEIGHBOURS = 400, 5
-
-
-def three_points() -> Explorer:
-    """Move a user and two films, and compare them by dot product and by distance."""
-
-    def draw(reach: float, angle: int) -> list[str]:
-        turns = np.radians([45 - angle / 2, 45 + angle / 2])
-        alien, clueless = np.column_stack([np.cos(turns), np.sin(turns)])
-        at = {"user": np.full(2, reach), "Alien": alien, "Clueless": clueless}
-        dots = {f"{a} · {b}": at[a] @ at[b] for a, b in SIDES}
-        lengths = {f"{a} to {b}": float(np.hypot(*at[a] - at[b])) for a, b in SIDES}
-        bars = [
-            charts.bars(
-                dots,
-                "Dot products: higher is more alike",
-                "The first two can grow while the third stays as it is.",
-                domain=(-0.5, 2.8),
-                colours=[DOT] * 3,
-            ),
-            charts.bars(
-                lengths,
-                "Distances: shorter is more alike",
-                "The third is never longer than the first two laid end to end.",
-                domain=(0, 5),
-                starts=[0, lengths["user to Alien"], 0],
-                colours=[DISTANCE] * 3,
-            ),
-        ]
-        return [_triangle(at), svg.tag("div", "<br>".join(bars))]
-
-    controls = [
-        Slider("reach", "the user at", REACHES, start=1, show="({0}, {0})".format),
-        Slider("angle", "angle of the films", ANGLES, start=90, show="{}°".format),
-    ]
-    return Explorer(controls, draw)
-
-
-def _triangle(points: dict[str, np.ndarray]) -> str:
-    origin, unit = np.array([84, 226]), 102
-    at = {name: origin + unit * point * (1, -1) for name, point in points.items()}
-    right, top = origin + np.array([[240, 0], [0, -218]])
-    parts = [
-        svg.line([top, origin, right], opacity=0.4),
-        svg.text(right[0], right[1] + 11, "horror", "end", class_="cv-soft"),
-        svg.text(top[0] - 6, top[1], "comedy", "end", class_="cv-soft"),
-        svg.dots([origin], "currentColor", 6),
-        svg.text(origin[0] - 6, origin[1] + 10, "origin", "end", class_="cv-soft"),
-        *(svg.line([origin, end], DOT, stroke_width=2.5) for end in at.values()),
-        svg.line(
-            [*at.values(), at["user"]], DISTANCE, stroke_width=2, stroke_dasharray="5 4"
-        ),
-        svg.dots(at.values(), "currentColor", 9),
-    ]
-    places = {
-        "user": (9, -6, "start"),
-        "Alien": (2, 15, "start"),
-        "Clueless": (-8, -9, "end"),
-    }
-    for name, (dx, dy, anchor) in places.items():
-        x, y = at[name]
-        parts.append(svg.text(x + dx, y + dy, name, anchor, class_="cv-halo"))
-    note = "Solid lines are the vectors. Dashed lines are the three distances."
-    return svg.panel("A user and two films", parts, 276, note)
 
 
 def two_neighbourhoods(vectors: Tensor, titles: pd.Index, viewers: Tensor) -> Explorer:
