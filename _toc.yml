@@ -1,6 +1,9 @@
 format: jb-book
 root: book/index
 parts:
+  - caption: Play
+    chapters:
+      - file: book/playground
   - caption: Foundations
     chapters:
       - file: lessons/01_history

@@ -1,6 +1,6 @@
 """Run a module without training it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import torch
@@ -59,7 +59,7 @@ def device_of(module: nn.Module) -> torch.device:
     return torch.device("cpu") if tensor is None else tensor.device
 
 
-def call(module: nn.Module, inputs: Sequence[Tensor]) -> Tensor:
+def call(module: Callable[..., Tensor], inputs: Sequence[Tensor]) -> Tensor:
     """Return logits (B,), whether the module gives (B,) or (B, 1)."""
     logits, rows = module(*inputs), len(inputs[0])
     if logits.shape not in ((rows,), (rows, 1)):

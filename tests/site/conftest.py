@@ -78,9 +78,9 @@ def open_page(browser, address):
 def visit(open_page, address):
     """Open a page of the book."""
 
-    def visit(name, served=False, *view, fragment="", **named):
+    def visit(name, served=False, *view, query="", **named):
         root = address if served else SITE.as_uri()
-        return open_page(f"{root}/{name}.html{fragment}", *view, **named)
+        return open_page(f"{root}/{name}.html{query}", *view, **named)
 
     return visit
 

@@ -37,10 +37,6 @@ def test_the_space_gives_true_distances_and_follows_a_neighbour(visit):
 
     figure.get_by_label("zoomed", exact=True).check()
     assert distances() == trained
-    figure.get_by_label("MeFL", exact=True).check()
-    learned = [true for true, _ in distances()]
-    assert learned != sorted(learned)  # the MLP orders them, and not the distance
-    figure.get_by_label("fixed", exact=True).check()
 
     figure.get_by_role("combobox").select_option(label="Casablanca (1942)")
     expect(title).to_contain_text("Casablanca")

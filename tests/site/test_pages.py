@@ -16,6 +16,7 @@ VIEWS = {  # served, colour scheme, width
 }
 # Our own markup. The rest is the theme's, MathJax's, pandas' or plotly's.
 OURS = ".cv-figure, .lesson-links, article details, article blockquote, article h1"
+WITH_A_MODEL = {"lessons/10_xdeepfm", "lessons/14_ddfl"}  # they carry trained weights
 
 
 def move(control):
@@ -79,7 +80,7 @@ def test_weight_and_links(name):
     file = SITE / f"{name}.html"
     markup = read(file)
     soup = BeautifulSoup(markup, "html.parser")
-    assert file.stat().st_size < 1_500_000
+    assert file.stat().st_size < (3_000_000 if name in WITH_A_MODEL else 1_500_000)
     assert "epoch/s" not in markup  # a progress bar
     assert ("plotly.min.js" in markup) == bool(soup.select(".cv-plotly"))
     assert len(soup.select(".lesson-links a[download]")) == 3 * name.startswith(

@@ -72,7 +72,8 @@ def test_the_patterns_are_what_their_names_say():
         rest = sheet - sheet.mean(0) - sheet.mean(1, keepdims=True) + sheet.mean()
         return np.linalg.matrix_rank(rest, tol=1e-9)
 
-    assert [*map(interaction_rank, ["additive", "pair", "low rank"])] == [0, 1, 2]
+    names = "additive", "pair", "low rank", "scattered"
+    assert [*map(interaction_rank, names)] == [0, 1, 2, 7]
     differs = PATTERNS["exception"] != PATTERNS["pair"]
     assert differs.sum() == 2  # one cell, on both days
     assert not SOME_CELLS[differs].any()

@@ -1,5 +1,6 @@
 """Gather the playground's world, models and opening state for scripts/playground/."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -34,6 +35,7 @@ def playground(
     pattern: str = "pair",
     hide: bool = True,
     rows: int = 4000,
+    noise: float = 0.05,
     playing: bool = False,
     compact: bool = False,
 ) -> Scene:
@@ -50,13 +52,17 @@ def playground(
         depths: The depths on offer, up to 4.
         embedding_dim: The size to open with, or else the nearest on offer.
         depth: Likewise.
-        pattern: "additive", "pair", "low rank", "exception", "triple" or "blank".
+        pattern: "additive", "pair", "low rank", "exception", "triple", "scattered"
+            or "blank".
         hide: Whether a quarter of the cells are hidden from training.
         rows: 250, 500, 1000, 4000 or 16000.
+        noise: The share of a painted cell's rows that go against its paint: 0.01, 0.05,
+            0.1, 0.2 or 0.35.
         playing: Train as soon as it is in view, unless the reader asks for less motion.
         compact: Leave out the embeddings and the diagram, and fold the settings away.
     """
     _check_choice("pattern", pattern, [*world.PATTERNS])
+    _check_choice("noise", noise, world.NOISES)
     _check_choice("rows", rows, world.ROWS)
     dims, depths = _sizes("dims", dims, MAX_DIM), _sizes("depths", depths, MAX_DEPTH)
     (embedding_dim,) = _sizes("embedding_dim", embedding_dim, MAX_DIM)
@@ -66,7 +72,7 @@ def playground(
     racers = [model] if against is None else [model, against]
     keys: dict[Any, str] = {}  # two of a reader's models may have one name
     for own in dict.fromkeys([*models, *racers]):
-        name = name_of(own)
+        name = re.sub(r"\W", "", name_of(own))  # it stands in the address
         keys[own] = f"{name}{len(keys)}" if name in keys.values() else name
 
     data = {
@@ -94,7 +100,7 @@ def playground(
             "pattern": pattern,
             "hide": bool(hide),
             "rows": rows,
-            "noise": 0.05,
+            "noise": noise,
             "rate": 0.01,
             "pace": 15,
             "playing": bool(playing),

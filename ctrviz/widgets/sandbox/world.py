@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from scipy.linalg import hadamard
 from scipy.special import expit, logit
 
 from ctrviz.encoding.layout import FIRST_VALUE, Sizes
@@ -28,6 +29,10 @@ _pair = np.where((_app < 4) == (_hour < 4), FULL, -FULL)
 # Travel, office, meals and leisure have two apps and two hours each. An app is wanted in
 # its own hours, and unwanted in those of the rhythm two further on.
 _app_rhythm, _hour_rhythm = _app // 2, np.array([0, 1, 2, 1, 0, 2, 3, 3])[_hour]
+# No row is like any other, so no few vectors can stand for them. The signs hide its order.
+_scattered = hadamard(8) * np.outer(
+    [1, -1, 1, 1, -1, 1, -1, 1], [1, 1, 1, -1, -1, 1, 1, -1]
+)
 PATTERNS = {
     "additive": np.array([-1, 0, 1, -1, 1, 0, 1, -1])[_app]
     + np.array([-1, -1, 0, -1, 0, 1, 1, 1])[_hour],
@@ -35,6 +40,7 @@ PATTERNS = {
     "low rank": np.array([FULL, 0, -FULL, 0])[(_app_rhythm - _hour_rhythm) % 4],
     "exception": np.where((_app == 1) & (_hour == 6), FULL, _pair),  # a taxi home
     "triple": np.where(_day == 0, _pair, -_pair),
+    "scattered": FULL * _scattered[_app, _hour],
     "blank": np.zeros_like(_pair),
 }
 # Two cells of every app and of every hour: one from each of the rhythms' 2 × 2 blocks.

@@ -76,7 +76,7 @@ const bmm = (out, a, b) => () => {
     for (let row = 0; row < rows; row++) {
       const start = a.offset + n * a.strides[0] + row * a.strides[1];
       for (let column = 0; column < columns; column++) {
-        let [total, i, j] = [0, start, b.offset + n * b.strides[0] + column * b.strides[2]];
+        let total = 0, i = start, j = b.offset + n * b.strides[0] + column * b.strides[2];
         for (let k = 0; k < inner; k++, i += across, j += down) total += left[i] * right[j];
         out.data[out.at[cell++]] = total;
       }

@@ -83,6 +83,17 @@ export function diagram({ data, figure, run }) {
       } else box.querySelector("big").textContent = written(numbers[0], 3);
     }
   }
-  const point = (cell) => show(picked.cell = [...data.cells[cell]]);
-  return { element, show, point };
+
+  // It is most of a redraw's work and often far down the page, so it waits to be seen.
+  let isInView = true;
+  const showIfSeen = () => isInView && show();
+  new IntersectionObserver((entries) => {
+    isInView = entries.at(-1).isIntersecting;
+    showIfSeen();
+  }, { rootMargin: "200px" }).observe(element);
+  const point = (cell) => {
+    picked.cell = [...data.cells[cell]];
+    showIfSeen();
+  };
+  return { element, show: showIfSeen, point };
 }

@@ -13,7 +13,11 @@ export function easel({ data, state, run, act }) {
   brushes.show(options, brush);
   brushes.box.querySelectorAll(".cv-switch span").forEach((words, n) => {
     const [level] = options[n];
-    const swatch = make("i", { className: "cv-swatch" }, level === HIDE ? "•" : "");
+    const swatch = make(
+      "i",
+      { className: "cv-swatch", ariaHidden: true },
+      level === HIDE ? "•" : "",
+    );
     if (level !== HIDE) swatch.style.setProperty("--paint", shade(level, data.full));
     words.prepend(swatch);
   });
