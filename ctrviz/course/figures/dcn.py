@@ -1,78 +1,67 @@
-"""Lesson 08: a cross network's output is a multiple of its input."""
+"""Lesson 08: try to move a cross network's output off the line through its input."""
 
-import numpy as np
+from functools import partial
+from pathlib import Path
+from typing import Any
+
 import torch
+from torch import Tensor
+from torch.func import functional_call
 
-from ctrviz.layers import CrossNet, tracing
-from ctrviz.plots import charts, palette
-from ctrviz.widgets import Explorer, Slider, Switch
+from ctrviz.layers import CrossNet, CrossNetV2
+from ctrviz.plots import palette
+from ctrviz.widgets.markup import Scene
+from ctrviz.widgets.recording import named_tensors, record
 
 COLOUR = palette.PARTS["cross"]
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+POINTS = 96  # around the circle
+# Where the figure opens. A layer's W is DCN-V2's matrix, and its first row is DCN's w.
+START: dict[str, Any] = {
+    "x0": [0.9, 0.6],
+    "W": [[[0.8, 0.1], [-0.6, -0.2]], [[-0.4, 0.6], [-0.6, -0.4]]],
+    "b": [[0.4, -0.4], [0.2, -0.5]],
+}
 
 
-def rays() -> Explorer:
-    """Send a circle of two-dimensional inputs through a cross network set by hand."""
-    weights = torch.tensor([[0.6, 0.0], [-0.55, 0.45], [-0.25, -0.5]])
-    biases = torch.tensor([[0.3, 0.2], [0.1, 0.2], [0.1, 0.0]])
-    angles = torch.linspace(0, 2 * torch.pi, 97)
-    circle = torch.stack([angles.cos(), angles.sin()], dim=1)
-    ray = torch.linspace(-1.5, 1.5, 61)[:, None] * torch.tensor([1.0, 0.0])
+def off_the_line() -> Scene:
+    """Let the reader drag the input and the weights of two cross layers in a plane."""
+    start = {name: torch.tensor(values) for name, values in START.items()}
+    with torch.random.fork_rng([]):
+        original, sequel = CrossNet(2, depth=2), CrossNetV2(2, depth=2)
+    programs = {
+        "DCN": record(partial(send_circle, original), **start),
+        "DCN-V2": record(partial(send_circle, sequel), **start),
+    }
+    script = Path(__file__).with_name("scripts") / "cross_line.js"
+    return Scene(script, {"programs": programs, "start": START})
 
-    def outputs(points: torch.Tensor, k: int, bias: bool) -> np.ndarray:
-        with torch.random.fork_rng([]):
-            net = CrossNet(2, len(weights))
-        net.load_state_dict({"weight": weights, "bias": biases * bias}, strict=False)
-        with tracing() as trace:
-            net(points)
-        return trace[f"cross.x{k}"].numpy()
 
-    def draw(k: int, bias: bool) -> list[str]:
-        moved, centre = outputs(circle, k, bias), (biases[:k] * bias).sum(0).numpy()
-        chart = charts.Chart(
-            (-1.9, 2.2),
-            (-1.3, 2.0),
-            "first coordinate",
-            "second coordinate",
-            height=236,
-        )
-        for point in moved[:-1:6]:
-            chart.line(
-                [centre[0], point[0]],
-                [centre[1], point[1]],
-                opacity=0.25,
-                stroke_width=1,
-            )
-        chart.line(
-            circle[:, 0],
-            circle[:, 1],
-            palette.NEUTRAL,
-            "inputs",
-            stroke_dasharray="4 3",
-        )
-        chart.dots(circle[:-1:6, 0], circle[:-1:6, 1], palette.NEUTRAL)
-        chart.line(moved[:, 0], moved[:, 1], COLOUR, "outputs")
-        chart.dots(moved[:-1:6, 0], moved[:-1:6, 1], COLOUR)
-        chart.dots(
-            centre[:1],
-            centre[1:],
-            palette.POSITIVE,
-            8,
-            "summed biases c" if bias else "origin",
-        )
+def send_circle(
+    network: CrossNet | CrossNetV2, x0: Tensor, W: Tensor, b: Tensor
+) -> dict[str, Tensor]:
+    """Send the circle through x0 (2,) into layers with W (T, 2, 2) and b (T, 2).
 
-        along = outputs(ray, k, bias)[:, 0]
-        curve = charts.Chart(
-            (-1.5, 1.5), (-1.7, 3.3), "t", "first coordinate of the output", height=236
-        )
-        curve.line(
-            ray[:, 0], ray[:, 0], palette.NEUTRAL, "unchanged", stroke_dasharray="4 3"
-        )
-        curve.line(ray[:, 0], along, COLOUR, f"degree {k + 1}")
-        return [chart.panel("A circle of inputs"), curve.panel("The inputs (t, 0)")]
+    The circle begins at x0. The measures say where each layer puts that first point.
+    """
+    angles = torch.arange(POINTS)[:, None] * 2 * torch.pi / POINTS
+    across = torch.stack([-x0[1], x0[0]])  # x0, turned by a right angle
+    circle = angles.cos() * x0 + angles.sin() * across  # (POINTS, 2)
 
-    controls = [
-        Slider("k", "layers", range(len(weights) + 1), start=2),
-        Switch("bias", "bias", [False, True], show=lambda on: "on" if on else "off"),
-    ]
-    return Explorer(controls, draw)
+    if isinstance(network, CrossNet):
+        weights, shift = {"weight": W[:, 0]}, b.cumsum(0)  # (T, 2)
+    else:  # its bias is multiplied by x0, and so shifts nothing
+        weights, shift = {"factors.0": W}, 0 * b
+    with named_tensors() as trace:
+        functional_call(network, weights | {"bias": b}, circle)
+    moved = torch.stack([trace[f"cross.x{k + 1}"] for k in range(len(b))])
+
+    x, squared_length = moved[:, 0], x0 @ x0  # (T, 2), ()
+    return {
+        "circle": circle,
+        "moved": moved,  # (T, POINTS, 2)
+        "shift": shift,
+        "alpha": (x - shift) @ x0 / squared_length,  # (T,)
+        "nearest": (x @ x0 / squared_length)[:, None] * x0,  # (T, 2), on the line
+        "distance": (x @ across).abs() / squared_length.sqrt(),  # (T,), from it
+    }
