@@ -1,90 +1,67 @@
 """Lesson 09: a CIN's first layer, on real rows."""
 
-from collections.abc import Callable
-from functools import cache
+from copy import deepcopy
+from pathlib import Path
 
 import pandas as pd
 import torch
+from torch import Tensor
+from torch.func import functional_call
 
 from ctrviz.course.figures.rows import value_names
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.layers import pair_term
 from ctrviz.plots import charts, palette, svg
 from ctrviz.plots.deck import Deck
-from ctrviz.plots.tensors import heatmap, number
-from ctrviz.widgets import Explorer, Slider, Switch
+from ctrviz.plots.tensors import heatmap
+from ctrviz.widgets import Explorer, Switch
+from ctrviz.widgets.markup import Scene
+from ctrviz.widgets.recording import named_tensors, record
 
 
-def five_steps(model: CTRClassifier, rows: pd.DataFrame) -> Explorer:
-    """Slide one of the first layer's filters along the first row's outer products."""
-    trace, names = model.trace(rows[:1]), model.encoder_.names
-    embeddings = pd.DataFrame(trace["embeddings"][0], value_names(rows.iloc[0]))
-    pair = names.index("user"), names.index("film")
-    fields = [name.replace("favourite", "fav.") for name in names]
-    filters = model.module_.get_parameter("cin.filters.0").detach().cpu()
-    count, dim = trace["cin.maps1"].shape[1:]
-    maps = pd.DataFrame(
-        trace["cin.maps1"][0],
-        [f"map {h + 1}" for h in range(count)],
-        pd.RangeIndex(1, dim + 1, name="embedding coordinate t"),
-    )
+def five_steps(model: CTRClassifier, rows: pd.DataFrame) -> Scene:
+    """Take the first row through a CIN of one layer, whose filters the reader paints."""
+    module, codes = deepcopy(model.module_).cpu().eval(), model.encode(rows[:1]).cpu()
+    head = module.get_parameter("cin.head").detach()  # (H,)
 
-    def deck_panel(t: int, draw: Callable[[Deck], str]) -> str:
-        rooms = svg.FULL_WIDTH, svg.WIDTH
-        return svg.by_room(*(draw(Deck(embeddings, t, pair, room)) for room in rooms))
+    def forward(filters: Tensor) -> dict[str, Tensor]:  # (H, m, m)
+        with named_tensors() as trace:
+            logit = functional_call(module, {"cin.filters.0": filters}, codes)
+        slices = trace["cin.products1"][0].movedim(2, 0)  # (D, m, m)
+        return {
+            "slices": slices,
+            "weighted": filters[:, None] * slices,  # (H, D, m, m)
+            "maps": trace["cin.maps1"][0],  # (H, D)
+            "pooled": trace["cin.pooled"][0],  # (H,)
+            "linear": logit - trace["cin.logit"],  # with the bias
+            "logit": logit,
+            "probability": logit.sigmoid(),
+        }
 
-    @cache
-    def stack_and_multiply(t: int) -> list[str]:
-        title = "2. Multiply each column by itself: the image"
-        return [
-            deck_panel(t, lambda deck: deck.columns("1. Stack the embeddings")),
-            deck_panel(t, lambda deck: deck.image(title)),
-        ]
+    trained = module.get_parameter("cin.filters.0").detach()
+    data = {
+        "program": record(forward, filters=trained),
+        "head": head.tolist(),
+        "fields": [name.replace("favourite", "fav.") for name in model.encoder_.names],
+        "firstSteps": _stack_and_multiply(model, rows[:1]),
+    }
+    return Scene(Path(__file__).with_name("scripts") / "cin_steps.js", data)
 
-    def weigh(h: int, t: int) -> list[str]:
-        weighted = filters[h] * trace["cin.products1"][0, :, :, t]
-        return [
-            heatmap(
-                pd.DataFrame(filters[h], fields, fields),
-                f"3. Weigh the slice with filter {h + 1} …",
-                "The same weights serve every slice of every row.",
-                weights=True,
-                digits=1,
-            ),
-            heatmap(
-                pd.DataFrame(100 * weighted, fields, fields),
-                f"… cell by cell: filter {h + 1} × slice {t + 1}",
-                f"In hundredths. These {weighted.numel()} cells add up to "
-                f"{number(float(weighted.sum()))}.",
-                digits=0,
-            ),
-        ]
 
-    def add_and_pool(h: int, t: int) -> list[str]:
-        pooled = {str(name): float(total) for name, total in maps.sum(axis=1).items()}
-        colours = [
-            palette.PARTS["cin"] if i == h else palette.NEUTRAL for i in range(count)
-        ]
-        return [
-            deck_panel(
-                t,
-                lambda deck: deck.slide(
-                    "4. Add up, and slide", filters[h].numpy(), str(h + 1)
-                ),
-            ),
-            heatmap(
-                maps, "… and each filter makes its own map", digits=2, outline=(h, t)
-            ),
-            charts.bars(pooled, "5. Pool: sum each map along t", colours=colours),
-        ]
+def _stack_and_multiply(model: CTRClassifier, row: pd.DataFrame) -> list[str]:
+    """Draw steps 1 and 2, which no filter changes, once for each slice."""
+    E = pd.DataFrame(model.trace(row)["embeddings"][0], value_names(row.iloc[0]))
+    pair = model.encoder_.names.index("user"), model.encoder_.names.index("film")
 
-    controls = [
-        Slider("t", "slice t", range(dim), start=2, show=lambda t: str(t + 1)),
-        Switch("h", "filter", range(count), show=lambda h: str(h + 1)),
+    def draw(deck: Deck) -> str:
+        stack = deck.columns("1. Stack the embeddings")
+        return stack + deck.image("2. Multiply each column by itself: the image")
+
+    rooms = svg.FULL_WIDTH, svg.WIDTH
+    return [
+        svg.by_room(*(draw(Deck(E, t, pair, room)) for room in rooms))
+        for t in range(E.shape[1])
     ]
-    return Explorer(
-        controls, lambda t, h: stack_and_multiply(t) + weigh(h, t) + add_and_pool(h, t)
-    )
 
 
 def which_filter(model: CTRClassifier, rows: pd.DataFrame) -> Explorer:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ctrviz.course.figures.triple import EMBEDDINGS, FIELDS
+from ctrviz.course.figures.two_layers import EMBEDDINGS, FIELDS
 from ctrviz.plots import svg
 from ctrviz.plots.deck import SLOPE, arrow, leaning, threaded
 from ctrviz.plots.tensors import number

@@ -1,4 +1,4 @@
-"""Lesson 09: one planted triple, in the data, by hand and as models learn it."""
+"""Lesson 09: one planted triple, in the data and as models learn it."""
 
 from collections.abc import Mapping
 
@@ -8,18 +8,11 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from ctrviz.plots import svg
-from ctrviz.plots.tensors import heatmap, number
+from ctrviz.plots.tensors import heatmap
 from ctrviz.widgets import Explorer, Picture, Switch
 
 THIRD = 214  # three panels to a row
 LIMIT = 60  # percentage points at full colour
-# The case that the lesson works by hand: each field's embedding, and two opposite values.
-FIELDS = ["gender", "age", "genre"]
-EMBEDDINGS = np.array([[1, 2], [3, -1], [2, 1]])
-VALUES = [("female", "male"), ("teens", "60+"), ("Shooter", "Cards")]
-FILTERS = np.array(
-    [[[0, 1, 0], [0, 0, 0], [0, 0, 0]], [[0, 0, 2], [0, 0, -1], [0, 0, 0]]]
-)
 
 
 def observed(X: pd.DataFrame, clicks: ArrayLike) -> Picture:
@@ -37,56 +30,6 @@ def learned(X: pd.DataFrame, logits: Mapping[str, ArrayLike]) -> Explorer:
 
     names = list(logits)
     return Explorer([Switch("model", "model", names, start=names[-1])], draw)
-
-
-def by_hand() -> Explorer:
-    """Follow gender × age × genre through two layers, as each field changes sign."""
-    coordinates, map_names = ["t = 1", "t = 2"], ["map 1", "map 2"]
-
-    def draw(**signs: int) -> list[str]:
-        X0 = EMBEDDINGS * np.array([[signs[field]] for field in FIELDS])
-        X1 = np.einsum("hij,it,jt->ht", FILTERS, X0, X0)
-        first, second = triple = X1[0] * X0[2]
-        slices = [
-            heatmap(
-                pd.DataFrame(np.outer(X1[:, t], X0[:, t]), map_names, FIELDS),
-                f"Layer 2, slice {t + 1}: maps × fields",
-                " × ".join(number(x, 0) for x in X0[:, t])
-                + f" = {number(triple[t], 0)} is in the outlined cell.",
-                limit=12,
-                digits=0,
-                outline=(0, 2),
-            )
-            for t in range(2)
-        ]
-        return [
-            svg.banner(
-                f"Layer 2's map is ({number(first, 0)}, {number(second, 0)}), "
-                f"which pools to {number(first + second, 0, '+')}."
-            ),
-            heatmap(
-                pd.DataFrame(X0, FIELDS, coordinates),
-                "The fields, X⁰",
-                limit=12,
-                digits=0,
-                outline=(2, None),
-            ),
-            heatmap(
-                pd.DataFrame(X1, map_names, coordinates),
-                "Layer 1's maps, X¹",
-                "Map 1 is gender ∘ age.",
-                limit=12,
-                digits=0,
-                outline=(0, None),
-            ),
-            *slices,
-        ]
-
-    controls = [
-        Switch(field, field, (1, -1), show={1: one, -1: other}.__getitem__)
-        for field, (one, other) in zip(FIELDS, VALUES, strict=True)
-    ]
-    return Explorer(controls, draw)
 
 
 def _rates(X: pd.DataFrame, clicks: ArrayLike) -> list[str]:
