@@ -179,7 +179,7 @@ def test_a_title_is_found_however_it_is_typed(browser, scene):
     }
     page = browser.new_page()
     code = f"self.search = searcher({json.dumps(titles)});"
-    page.add_script_tag(content=link({SCRIPTS / "inside/search.js": "searcher"}, code))
+    page.add_script_tag(content=link({SCRIPTS / "search.js": "searcher"}, code))
     for typed, title in wanted.items():
         assert titles[page.evaluate("t => search(t)[0]", typed)].startswith(title)
     page.close()

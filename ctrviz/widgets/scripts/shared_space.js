@@ -108,7 +108,7 @@ export function draw({ data, bar, stage }) {
       make("div", { className: "cv-soft" }, ...heading),
       ...points.slice(0, LISTED).map(entry),
     ];
-    return panel(title, make("div", { className: "cv-list cv-columns" }, ...rows));
+    return panel(title, make("div", { className: "cv-list cv-space-columns" }, ...rows));
   };
 
   const panels = (found) => {

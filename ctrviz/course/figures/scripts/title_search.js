@@ -1,32 +1,13 @@
 // A box that finds a film by its title, for the mouse, a finger or the arrow keys.
+import { searcher } from "../../../widgets/scripts/search.js";
 import { make, set } from "../../../widgets/scripts/toolkit.js";
 
 const SHOWN = 6;
 const STEPS = { ArrowDown: 1, ArrowUp: -1 };
 
-// Without case, accents or punctuation, so that "amelie" and "wall-e" find their films.
-const wordsOf = (title) =>
-  title.normalize("NFD").replace(/[\p{M}'’]/gu, "").toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-
-// A whole title comes first, then words that begin as typed, then the letters anywhere.
-function matcher(titles) {
-  const words = titles.map(wordsOf);
-  const letters = words.map((own) => own.join(""));
-  const bare = titles.map((title) => wordsOf(title.replace(/ \(\d{4}\)$/, "")).join(""));
-  return (typed, films) => {
-    const joined = typed.join("");
-    const tests = [
-      (film) => bare[film] === joined || letters[film] === joined,
-      (film) => typed.every((start) => words[film].some((word) => word.startsWith(start))),
-      (film) => letters[film].includes(joined),
-    ];
-    return [...new Set(tests.flatMap((test) => films.filter(test)))].slice(0, SHOWN);
-  };
-}
-
 // `films` are offered in their order. `onPoint` hears which match Enter would pick.
 export function titleSearch(titles, films, { isPicked, onPoint, onPick }) {
-  const [match, id] = [matcher(titles), `cv-${Math.random()}`];
+  const [match, id] = [searcher(films.map((film) => titles[film])), `cv-${Math.random()}`];
   const input = make("input", {
     type: "search",
     role: "combobox",
@@ -53,7 +34,7 @@ export function titleSearch(titles, films, { isPicked, onPoint, onPick }) {
       titles[film] + (isPicked(film) ? " ✓ already yours" : ""),
     );
   const show = (typed) => {
-    matches = typed.length ? match(typed, films) : [];
+    matches = typed.length ? match(typed).slice(0, SHOWN).map((place) => films[place]) : [];
     active = matches.length ? (active + matches.length) % matches.length : 0;
     list.replaceChildren(...matches.map(option));
     nothing.textContent = typed.length && !matches.length
@@ -67,18 +48,18 @@ export function titleSearch(titles, films, { isPicked, onPoint, onPick }) {
   };
   const search = (place) => {
     active = place;
-    show(wordsOf(input.value));
+    show(input.value.trim());
     onPoint(matches[active]);
   };
   const pick = (film) => {
     input.value = "";
-    show([]);
+    show("");
     onPick(film);
   };
 
   input.oninput = input.onfocus = () => search(0);
   input.onblur = () => {
-    show([]);
+    show("");
     onPoint(undefined);
   };
   input.onkeydown = (event) => {
@@ -95,6 +76,6 @@ export function titleSearch(titles, films, { isPicked, onPoint, onPick }) {
       popup.addEventListener("click", () => input.blur(), { once: true });
     }
   };
-  show([]);
+  show("");
   return make("div", { className: "cv-search" }, input, popup);
 }

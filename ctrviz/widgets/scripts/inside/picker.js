@@ -1,6 +1,6 @@
 // Chooses one of a field's values: from a menu, or, among many names, by typing.
 import { clamp, make, set } from "../toolkit.js";
-import { searcher } from "./search.js";
+import { searcher } from "../search.js";
 
 const [LONGEST_MENU, MOST_MATCHES] = [30, 7];
 

@@ -13,7 +13,7 @@ export function diagram({ data, figure, run }) {
   );
   const holder = make("div", { className: "cv-whole" });
   const heading = make("div", { className: "cv-title" });
-  const element = make("div", { className: "cv-inside" }, heading, row(racer, ...menus), holder);
+  const element = make("div", { className: "cv-wiring" }, heading, row(racer, ...menus), holder);
   element.insertAdjacentHTML("beforeend", data.key);
 
   // A canvas in the place of each image, since a new image for every step would flicker.
