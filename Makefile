@@ -37,6 +37,7 @@ published: $(READY)  ## score the recommenders on DeepCF's splits, in the folder
 colab: chromium .colab/.installed  ## run the lessons and live widgets on Colab's versions
 	PATH=$(CURDIR)/.colab/bin:$$PATH TQDM_DISABLE=1 .colab/bin/pytest --nbval-lax --nbval-current-env lessons
 	PATH=$(CURDIR)/.colab/bin:$$PATH .colab/bin/pytest --noconftest tests/colab
+	.colab/bin/pytest --confcutdir tests/site tests/site/test_player.py tests/site/test_playground_programs.py
 
 chromium:
 	@command -v chromium || command -v chromium-browser || command -v google-chrome || { \

@@ -16,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 CELLS = [
     'from ctrviz import widgets\nwidgets.auc("fm")',
     "from ctrviz.course.figures.upload import Upload\nUpload()",
+    'widgets.playground("xdeepfm", "lr", models=[], pattern="triple")',
 ]
 
 
@@ -44,7 +45,7 @@ def address(tmp_path):
         server.wait()
 
 
-def test_a_move_retrains_and_an_upload_is_read(address, tmp_path):
+def test_a_move_retrains_an_upload_is_read_and_the_playground_trains(address, tmp_path):
     names = ("chromium", "chromium-browser", "google-chrome")
     expect.set_options(timeout=90_000)
     with sync_playwright() as playwright:
@@ -70,3 +71,15 @@ def test_a_move_retrains_and_an_upload_is_read(address, tmp_path):
             page.locator(".widget-upload").click()
         chooser.value.set_files(tmp_path / "mine.csv")
         expect(page.get_by_text("mine.csv has 2 rows")).to_be_visible()
+
+        playground = page.locator(".cv-playground")
+        playground.get_by_role("button", name="Train").click()
+        expect(playground.locator(".cv-auc").first).to_have_text(re.compile(r"0\.9"))
+        playground.get_by_role("radio", name="50:50").check()
+        sheet = playground.locator(".cv-paintable").first
+        for key in "ArrowDown", "Space":
+            sheet.press(key)
+        expect(sheet).to_have_attribute("data-values", re.compile("^[^;]*;50%"))
+        expect(sheet).to_be_focused()
+        page.wait_for_timeout(500)
+        assert "paint=" not in page.url

@@ -28,7 +28,6 @@ def browser():
     names = ("chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     assert path, "Chromium is not on PATH. `make chromium` says how to get it."
-    assert (SITE / "index.html").exists(), "Build the site first, with `make site`."
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
@@ -36,6 +35,7 @@ def browser():
 @pytest.fixture(scope="session")
 def address():
     """The site under a sub-path, as on GitHub Pages. Port 0 is any free one."""
+    assert (SITE / "index.html").exists(), "Build the site first, with `make site`."
     with open_server(range(1), SITE.parent) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/{SITE.name}"

@@ -16,7 +16,7 @@ VIEWS = {  # served, colour scheme, width
 }
 # Our own markup. The rest is the theme's, MathJax's, pandas' or plotly's.
 OURS = ".cv-figure, .lesson-links, article details, article blockquote, article h1"
-WITH_A_MODEL = {"lessons/10_xdeepfm", "lessons/14_ddfl"}  # they carry trained weights
+WITH_A_MODEL = {"lessons/14_ddfl"}  # it carries trained weights for every film
 
 
 def move(control):

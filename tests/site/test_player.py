@@ -43,6 +43,7 @@ CASES = {
     "where": lambda x, y: x.where(x.floor().logical_not() & ~(y > 1), y),
     "alpha": lambda x, y: x.add(y, alpha=3).sub(y.mean(), alpha=0.5) * (2 - x).sum(),
     "casts": lambda x, y: x * x.long() + y.floor().bool(),
+    "masks": lambda x, y: x * ((x > 0.5) + (y > 0.5)) * ((x > 1) | (y > 1)),
     "clamp": lambda x, y: x.clamp(0.5, 1.5) + y.clamp(max=1),
     "products": lambda x, y: x @ y.T @ y @ x[0] + x[0] @ y[1],
     "einsum": lambda x, y: torch.einsum("ij,kj,il->kl", x, y, x),
@@ -85,6 +86,8 @@ def test_values_and_gradients_are_pytorchs(play, name):
         (lambda x: x.sort().values, "aten.sort"),
         (lambda x: F.dropout(x), "random numbers"),
         (lambda x: x if x.sum() > 0 else -x, "read a tensor's value"),
+        (lambda x: x * x.tolist()[0], "tolist"),
+        (lambda x: torch.tensor(np.sort(x)), "read a tensor's value"),
         (lambda x: x[x > 0], "aten.index"),
     ],
 )

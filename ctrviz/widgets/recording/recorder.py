@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from ctrviz.layers.tracing import Trace, tracing
@@ -25,6 +26,7 @@ SCANS = {"cumsum", "cumprod"}
 SHAPE_ONLY = {"empty_like", "zeros_like", "ones_like", "full_like"} | {
     f"new_{fill}" for fill in ("empty", "empty_strided", "zeros", "ones", "full")
 }
+READ = "Python code cannot read a tensor's value."
 
 
 def record(
@@ -42,7 +44,8 @@ def record(
         for name, tensor in inputs.items()
     }
     program = Program(own)
-    with named_tensors(), _Recorder(program):  # layers run their spelled-out forms
+    # While tensors are being named, layers run their spelled-out forms.
+    with named_tensors(), _Unread(program), _Recorder(program):
         outputs = function(**own)
     return program.to_json(outputs)
 
@@ -58,6 +61,24 @@ class _Uncopied(Trace):
     def add(self, name: str, tensor: Tensor) -> Tensor:
         self[name] = tensor
         return tensor
+
+
+class _Unread(TorchFunctionMode):
+    """Refuses the ways to read a tensor that are no operation, and so pass the recorder."""
+
+    def __init__(self, program: Program) -> None:
+        super().__init__()
+        self.program = program
+
+    def __torch_function__(
+        self, function: Any, types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        is_read = function in (Tensor.tolist, Tensor.numpy, Tensor.__array__)
+        if is_read and self.program.is_live(args[0]):
+            raise NotImplementedError(
+                f"The page's player lacks {function.__name__}. {READ}"
+            )
+        return function(*args, **kwargs or {})
 
 
 class _Recorder(TorchDispatchMode):
@@ -76,7 +97,7 @@ class _Recorder(TorchDispatchMode):
             out = operation(*args, **kwargs)
             return out.zero_() if "empty" in name else out
         if torch.Tag.data_dependent_output in operation.tags:
-            raise self._lacks(operation, "Python code cannot read a tensor's value.")
+            raise self._lacks(operation, READ)
         for attempt in (self._composite, self._view, self._step, self._rewrite):
             if (out := attempt(operation, *args, **kwargs)) is not NotImplemented:
                 return out
@@ -116,6 +137,7 @@ class _Recorder(TorchDispatchMode):
             add_step(_cast(x, out), out, x)
         elif name in ELEMENTWISE and set(kwargs) <= {"alpha", "memory_format"}:
             out = operation(*args, **kwargs)
+            name = "logical_or" if (name, out.dtype) == ("add", torch.bool) else name
             operands = [*args, *([kwargs["alpha"]] if "alpha" in kwargs else [])]
             add_step(name, out, *(torch.as_tensor(a).expand_as(out) for a in operands))
         elif name in REDUCTIONS:
