@@ -83,7 +83,7 @@ def test_no_drag_leaves_the_line_until_the_bias_is_on(scene, show):
         assert distance(page) == 0
     x0, weights = place(page, "x₀"), [place(page, "w₁"), place(page, "w₂")]
     assert np.allclose(verdict(page)[1:], cross(x0, weights, [0, 0]), atol=0.0051)
-    expect(page.locator(".cv-verdict")).to_contain_text(re.compile(r"moves: 0\.00"))
+    expect(page.locator(".cv-verdict")).to_contain_text("Furthest so far: 0.00")
 
     page.get_by_label("on", exact=True).check()
     handle(page, "b₁").press("ArrowRight")
@@ -107,6 +107,7 @@ def test_a_finger_brings_dcn_v2_back_to_the_line_with_equal_rows(scene, show):
 
     touch = page.context.new_cdp_session(page)
     start, end = (middle(handle(page, row)) for row in ("row 2", "row 1"))
+    end = end[0] + 3, end[1] - 3  # as a finger would land
     for kind, points in (("Start", [start]), ("Move", [end]), ("End", [])):
         fingers = [{"x": x, "y": y} for x, y in points]
         event = {"type": f"touch{kind}", "touchPoints": fingers}

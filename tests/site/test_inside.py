@@ -160,6 +160,10 @@ def test_a_user_and_a_film_bring_their_fields_and_give_the_models_logit(
     film.fill("zzzz")
     expect(page.get_by_text("has that name")).to_be_visible()
     assert_logit(page, model, row)
+    film.fill("barb")
+    film.fill("barbie")  # Barbarella matched on the way
+    film.press("Enter")
+    expect(film).to_have_value(row["film"])
     film.fill("toy story")
     film.press("ArrowDown")
     film.press("Tab")

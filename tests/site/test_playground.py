@@ -48,9 +48,11 @@ def test_the_other_set_ups_show_what_the_page_says(play_with):
     assert own.auc(0, hidden=True) > 0.9 > 0.5 > own.auc(1, hidden=True)
     own.follow("How long a vector?").step(200)
     assert own.auc(0) + 0.05 < own.ceiling() < own.auc(1) + 0.01
-    own.follow("Too little data").step(300)
-    large, small = (own.error(racer) for racer in (0, 1))
-    assert large > 1.2 * small
+    own.follow("Too little data")
+    for _ in range(3):
+        assert own.step(300).auc(0) < own.auc(1) - 0.01
+        assert own.error(0) > own.error(1)
+        own.button("Draw other rows").click()
 
 
 def test_the_front_page_plays_and_its_caption_holds(visit):
@@ -116,7 +118,7 @@ def test_the_address_brings_the_same_run_back(play_with, open_page):
     own.choose("model", "DCN").choose("against", "CIN").size(1, "D", 2)
     own.choose("noise", "20%").choose("rows", "500").choose("learning rate", "0.1")
     own.button("Draw other rows").click()
-    own.figure.get_by_label("two", exact=True).check()
+    own.figure.get_by_label("two sheets").check()
     own.stroke("50:50", (1, 1), (5, 5), sheet=1).stroke("hide", (7, 1), (7, 3))
     own.button("Reset").click()
     own.choose("steps a second", "60").page.wait_for_url("**/*pace=60*")

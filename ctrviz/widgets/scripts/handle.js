@@ -3,8 +3,8 @@ import { set, shape } from "./toolkit.js";
 
 const STEPS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
-// `onMove(x, y)` gets the place that the reader wants, in the drawing's units. The point goes
-// only where `place(x, y, words)` puts it, and the words tell a screen reader where that is.
+// `onMove(x, y, isDragged)` gets the place that the reader wants, in the drawing's units. The point
+// goes only where `place(x, y, words)` puts it, and the words tell a screen reader where that is.
 export function handle({ label, colour, step = 6, onMove }) {
   const element = shape(
     "g",
@@ -23,7 +23,7 @@ export function handle({ label, colour, step = 6, onMove }) {
   };
   element.onpointermove = (event) => {
     const { x, y } = pointer(event);
-    if (element.hasPointerCapture(event.pointerId)) onMove(x + grip[0], y + grip[1]);
+    if (element.hasPointerCapture(event.pointerId)) onMove(x + grip[0], y + grip[1], true);
   };
   // Browsers ignore touch-action inside a drawing, and would scroll the page.
   element.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });

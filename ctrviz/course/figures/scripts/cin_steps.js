@@ -85,7 +85,7 @@ function outcomePanels(head, D, trained) {
     level.style.width = `${100 * found.probability[0]}%`;
   };
   const elements = [
-    panel("… and each filter makes its own map", maps.element, scale.element),
+    panel("The maps, one for each filter", maps.element, scale.element),
     panel("5. Pool each map along t, and score", terms, total, gauge),
   ];
   return { elements, show };

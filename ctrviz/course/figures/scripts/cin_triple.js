@@ -56,11 +56,12 @@ export function draw({ data: { program, fields, values, triples }, bar, stage })
     kinds.Switch(bar.appendChild(make("div")), field, values[i], 0)
   );
 
-  // A filter whose cells switch between 0 and 1.
+  // A filter whose cells switch off, and on again: to 1, unless they began with another weight.
   const filter = (title, rows, weights) => {
+    const first = [...weights];
     const onPaint = (i, j, isFirst) => {
       if (!isFirst) return;
-      weights[i * m + j] = weights[i * m + j] ? 0 : 1;
+      weights[i * m + j] = weights[i * m + j] ? 0 : first[i * m + j] || 1;
       show();
     };
     const own = table(title, rows, fields, weightScale, { weights: true, onPaint });

@@ -11,14 +11,16 @@ const ROUNDING = 1e-9; // a distance below this is rounding error
 // The weights of layer k, as arrows to drag. DCN's vector is the first row of DCN-V2's matrix.
 function weightPad(k, { W, b }, onChange) {
   const pad = plane({ width: 160, height: 160, unit: 64, label: `Layer ${k + 1}'s weights` });
-  const add = (vector, colour, isBelow) =>
-    pad.draggable(vector, { colour, isBelow, reach: 1, owner: `Layer ${k + 1}`, onChange });
+  const add = (vector, colour, isBelow, twin) =>
+    pad.draggable(vector, { colour, isBelow, twin, reach: 1, owner: `Layer ${k + 1}`, onChange });
+  let hasRows = false;
   const bias = add(b[k], "var(--cv-positive)");
-  const second = add(W[k][1], "var(--cv-positive-weight)", true);
-  const first = add(W[k][0], "var(--cv-positive-weight)");
+  const second = add(W[k][1], "var(--cv-positive-weight)", true, () => W[k][0]);
+  const first = add(W[k][0], "var(--cv-positive-weight)", false, () => hasRows && W[k][1]);
   const element = panel(`Layer ${k + 1}`, pad.element);
 
   const show = ({ isMatrix, hasBias, depth }) => {
+    hasRows = isMatrix;
     element.classList.toggle("cv-unused", k >= depth);
     first.show(k < depth && (isMatrix ? "row 1" : `w${SUBSCRIPTS[k]}`));
     second.show(k < depth && isMatrix && "row 2");
@@ -44,9 +46,9 @@ export function draw({ data: { programs, start }, bar, stage }) {
   const readNetwork = control("network", Object.keys(programs), 0);
 
   const state = structuredClone(start);
-  let [moves, furthest] = [0, 0];
+  let [hasMoved, furthest] = [false, 0];
   const onChange = () => {
-    moves += 1;
+    hasMoved = true;
     show();
   };
   const view = outputPlane(state.x0, onChange);
@@ -69,18 +71,18 @@ export function draw({ data: { programs, start }, bar, stage }) {
       distance: found.distance[k],
     };
     const isShifted = hasBias && !isMatrix;
-    view.show(layer, isShifted, moves === 0);
+    view.show(layer, isShifted, !hasMoved);
     for (const pad of pads) pad.show({ isMatrix, hasBias, depth: k + 1 });
 
     furthest = Math.max(furthest, layer.distance);
     verdict.textContent = equation(layer, isShifted);
-    const best = `Best of ${moves} ${moves === 1 ? "move" : "moves"}: ${written(furthest)}`;
+    const best = `Furthest so far: ${written(furthest)}`;
     const distance = make("span", { className: "cv-off-by" }, written(layer.distance));
-    score.replaceChildren("Off the line by ", distance, moves ? `. ${best}` : "");
+    score.replaceChildren("Off the line by ", distance, hasMoved ? `. ${best}` : "");
   }
 
   const newGame = () => {
-    [moves, furthest] = [0, 0];
+    [hasMoved, furthest] = [false, 0];
     show();
   };
   const startAgain = () => {

@@ -62,14 +62,17 @@ export function outputPlane(x0, onChange) {
     set(shiftedLine, { d: isShifted ? lineThrough(shift) : "" });
     set(shiftDot, { d: isShifted ? dots([shift]) : "" });
     view.write(shiftName, isShifted ? "c" : "", shift);
+    shifted.style.visibility = isShifted ? "" : "hidden";
     input.show(isUntouched ? "drag x₀" : "x₀");
   };
 
   const entry = (className, words) => make("span", {}, make("i", { className }), words);
+  const shifted = entry("cv-shifted-line", "the same line through c, the biases' sum");
   const key = [
     entry("cv-own-line", "multiples of x₀"),
     entry("cv-inputs", "a circle of inputs"),
     entry("cv-outputs", "their outputs"),
+    shifted,
   ];
   return { element: make("div", { className: "cv-panel" }, view.element), key, show };
 }

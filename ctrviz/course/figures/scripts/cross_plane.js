@@ -3,6 +3,7 @@ import { handle } from "../../../widgets/scripts/handle.js";
 import { clamp, range, set, shape, written } from "../../../widgets/scripts/toolkit.js";
 
 const STEPS = 20; // in one unit: a dragged vector stops on these, so that two can be made equal
+const NEAR = 0.12;
 
 export const pair = ([x, y]) => `(${written(x)}, ${written(y)})`;
 
@@ -36,10 +37,16 @@ export function plane({ width, height, unit, label }) {
   };
 
   // An arrow to `vector`, whose tip the reader drags. That changes `vector` in place.
-  const draggable = (vector, { colour, isBelow, reach, owner, allows = () => true, onChange }) => {
+  // A tip that is dragged very near `twin()` lands on it.
+  const draggable = (
+    vector,
+    { colour, isBelow, reach, owner, twin, allows = () => true, onChange },
+  ) => {
     const snap = (pixels) => clamp(Math.round(pixels / unit * STEPS) / STEPS, -reach, reach);
-    const onMove = (x, y) => {
-      const wanted = [snap(x - width / 2), snap(height / 2 - y)];
+    const onMove = (x, y, isDragged) => {
+      const [aimed, other] = [[snap(x - width / 2), snap(height / 2 - y)], twin?.()];
+      const isNear = other && Math.hypot(aimed[0] - other[0], aimed[1] - other[1]) < NEAR;
+      const wanted = isDragged && isNear ? [...other] : aimed;
       if (`${wanted}` === `${vector}` || !allows(wanted)) return;
       Object.assign(vector, wanted);
       onChange();

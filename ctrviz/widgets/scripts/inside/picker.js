@@ -37,6 +37,7 @@ function finder(names, label, onPick) {
   const sheet = make("div", { className: "cv-matches" }, list, nothing);
   const search = searcher(names);
   let [chosen, matches] = [0, []];
+  let before = 0; // what was chosen when the list opened
 
   const markChosen = () => {
     matches.forEach((value, n) => (list.children[n].ariaSelected = value === chosen));
@@ -55,12 +56,15 @@ function finder(names, label, onPick) {
     input.select(); // so that typing starts afresh
   };
   const open = (words) => {
+    if (sheet.hidden) before = chosen;
     matches = search(words).slice(0, MOST_MATCHES);
     const option = (value) =>
       make("div", { id: `${id}-${value}`, role: "option", onclick: () => finish(value) });
     list.replaceChildren(...matches.map(option));
     matches.forEach((value, n) => list.children[n].append(names[value]));
-    nothing.textContent = matches.length ? "" : `None of these ${names.length} has that name.`;
+    nothing.textContent = matches.length
+      ? ""
+      : `None of the ${names.length.toLocaleString("en")} on offer has that name.`;
     [sheet.hidden, input.ariaExpanded] = [false, true];
     markChosen();
   };
@@ -72,12 +76,13 @@ function finder(names, label, onPick) {
   input.oninput = () => {
     open(input.value);
     if (input.value.trim() && matches.length) onPick(matches[0]);
+    else if (chosen !== before) onPick(before);
   };
   input.onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0, Escape: 0 }[event.key];
     if (step === undefined || event.isComposing) return;
     event.preventDefault();
-    if (!step) return finish(chosen);
+    if (!step) return finish(event.key === "Escape" && !sheet.hidden ? before : chosen);
     if (sheet.hidden) open("");
     const next = clamp(matches.indexOf(chosen) + step, 0, matches.length - 1);
     if (matches.length) onPick(matches[next]);

@@ -34,10 +34,10 @@ export function easel({ data, state, run, act }) {
   const canvas = sheets(data, "Where people click", { onPaint, onPoint: act.point });
   const count = choice("Switch", "days", (value) => act.changeRows(() => (state.sheets = value)));
   const scale = colourScale();
-  scale.show(["0%", "click", "100%"]);
+  scale.show(["0%", "50%", "100%"]);
 
   const show = () => {
-    count.show([[1, "one sheet"], [2, "two"]], state.sheets);
+    count.show([[1, "one sheet"], [2, "two sheets"]], state.sheets);
     canvas.show(state.sheets, run.rows.chances, run.rows.hidden);
   };
   const element = panel(

@@ -12,7 +12,8 @@ function spread(labels) {
     const isFree = (y) =>
       y > LINE / 2 && y < HEIGHT - LINE / 2 &&
       placed.every((other) =>
-        Math.abs(other.y - y) >= LINE || other.right < label.left || label.right < other.left
+        Math.abs(other.y - y) >= LINE || other.right + 4 < label.left ||
+        label.right + 4 < other.left
       );
     const lines = labels.flatMap((_, n) => [label.y + (n * LINE) / 2, label.y - (n * LINE) / 2]);
     placed.push({ ...label, y: lines.find(isFree) ?? label.y });

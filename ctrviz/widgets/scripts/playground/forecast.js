@@ -42,7 +42,7 @@ export function forecast({ data, state, run, act }, n) {
     dim.show(labelled(offered.dims), learner.dim);
     depth.show(labelled(offered.depths), learner.depth);
     const count = learner.model.inputs.weights.length.toLocaleString("en");
-    weights.textContent = `${count} ${run.steps ? "" : "random "}weights`;
+    weights.textContent = `${count} weights${run.steps ? "" : ", untrained"}`;
     canvas.show(state.sheets, learner.model.outputs[" probability"], run.rows.hidden);
     all.textContent = written(score.all, 3);
     hidden.textContent = written(score.hidden, 3);

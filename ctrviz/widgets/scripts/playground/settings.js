@@ -1,6 +1,7 @@
 // The controls that are not in a panel of their own: the bar on top, and the settings.
-import { button, make } from "../toolkit.js";
+import { button, make, written } from "../toolkit.js";
 import { choice, labelled, row } from "./choice.js";
+import { nameOf } from "./forecast.js";
 import { hidingOf, hidings, patternOf, usePattern } from "./state.js";
 
 // The named options, and the reader's own while that is none of them.
@@ -9,7 +10,7 @@ const withOwn = (
   name,
 ) => [...labelled(Object.keys(named)), ...(name ? [] : [[undefined, "your own"]])];
 
-export function toolbar({ data, state, act }) {
+export function toolbar({ data, state, run, act }) {
   const models = Object.entries(data.models).map(([model, { label }]) => [model, label]);
   const pattern = choice(
     "Menu",
@@ -28,8 +29,16 @@ export function toolbar({ data, state, act }) {
     }));
   const train = Object.assign(button("", act.toggle), { className: "cv-train" });
   const buttons = row(train, button("Step", act.step), button("Reset", () => act.restart()));
+  // On a phone the panels are stacked, and only the bar is always in view.
+  const scoreboard = make("span", { className: "cv-scoreboard" });
+  const score = ({ all }, n) =>
+    make("span", {}, `${nameOf(run, n)} `, make("b", {}, written(all, 3)));
 
   const show = () => {
+    scoreboard.replaceChildren(
+      make("span", {}, `step ${run.steps}`),
+      ...run.history.at(-1).scores.map(score),
+    );
     const name = patternOf(data, state);
     pattern.show(withOwn(data.patterns, name), name);
     first.show(models, state.racers[0].model);
@@ -39,7 +48,7 @@ export function toolbar({ data, state, act }) {
     if (train.textContent !== words) train.textContent = words;
   };
   const menus = [pattern, ...(models.length > 1 ? [first] : []), second];
-  return { elements: [...menus.map(({ box }) => box), buttons], show };
+  return { elements: [...menus.map(({ box }) => box), buttons, scoreboard], show };
 }
 
 export function settings({ data, state, run, act }, isShared) {
@@ -73,10 +82,9 @@ export function settings({ data, state, run, act }, isShared) {
     const name = hidingOf(data, state);
     hiding.show(withOwn(hidings(data), name), name);
     for (const menu of menus) menu.show();
+    const where = run.rows.hidden.includes(true) ? ": those outside the hidden cells" : "";
     note.textContent = [
-      `Training sees the ${
-        run.rows.total.toLocaleString("en")
-      } rows that fall outside the hidden cells.`,
+      `Training sees ${run.rows.total.toLocaleString("en")} rows${where}.`,
       "Noise is the share of a painted cell's rows that go against its paint.",
       isShared ? "The page's address holds all that you set and paint: copy it to share." : "",
     ].join(" ");
