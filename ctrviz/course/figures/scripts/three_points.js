@@ -34,8 +34,8 @@ export function draw({ data: { program, names, sides, layouts }, bar, stage }) {
   const triangle = plane.under.appendChild(shape("polygon", { class: "cv-triangle" }));
 
   const named = (word) => sides.map((side) => side.map((i) => names[i]).join(word));
-  const dotBars = bars(named(" · "), DOT);
-  const distanceBars = bars([...named(" to "), "… via the user"], DISTANCE);
+  const dotBars = bars(named(" · "), DOT, 3);
+  const distanceBars = bars([...named(" to "), "… via the user"], DISTANCE, 5);
 
   // The first two sides join the user to the films. The best has the highest score.
   const choice = ([first, second]) =>
@@ -72,8 +72,8 @@ export function draw({ data: { program, names, sides, layouts }, bar, stage }) {
   show();
 }
 
-// Named bars from a common zero. The scale holds still until a bar would outgrow it.
-function bars(labels, colour) {
+// Named bars from a common zero. The scale holds still until a bar would pass `longest`.
+function bars(labels, colour, longest) {
   const fills = labels.map(() => make("div"));
   const numbers = labels.map(() => make("b"));
   const note = make("div", { className: "cv-note" });
@@ -87,7 +87,7 @@ function bars(labels, colour) {
 
   const show = (values, words) => {
     const least = Math.min(0, ...values);
-    const percent = (length) => `${(100 * length) / (Math.max(3, largest(values)) - least)}%`;
+    const percent = (length) => `${(100 * length) / (Math.max(longest, largest(values)) - least)}%`;
     values.forEach((value, i) => {
       fills[i].style.marginLeft = percent(Math.min(value, 0) - least);
       fills[i].style.width = percent(Math.abs(value));
