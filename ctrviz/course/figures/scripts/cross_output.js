@@ -62,7 +62,7 @@ export function outputPlane(x0, onChange) {
     set(shiftedLine, { d: isShifted ? lineThrough(shift) : "" });
     set(shiftDot, { d: isShifted ? dots([shift]) : "" });
     view.write(shiftName, isShifted ? "c" : "", shift);
-    shifted.style.visibility = isShifted ? "" : "hidden";
+    shifted.hidden = !isShifted;
     input.show(isUntouched ? "drag x₀" : "x₀");
   };
 
