@@ -12,9 +12,7 @@ from ctrviz.analysis.noise import Estimate, auc_influence
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.models import Builder
 from ctrviz.studies.clicks import CLICKS, load_table, split_rows
-from ctrviz.studies.contests import CONTESTANTS
-
-NAMES = {model: name for name, (model, fixed) in CONTESTANTS.items() if not fixed}
+from ctrviz.studies.contests import NAMES
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ CONTESTANTS: dict[str, tuple[str, dict[str, Any]]] = {
     "xDeepFM": ("xdeepfm", {}),
     "Boosting": ("boosting", {}),
 }
+NAMES = {model: name for name, (model, fixed) in CONTESTANTS.items() if not fixed}
 # One factor at a time, on the movies: the model, and the settings for each level.
 FACTORS: dict[str, tuple[str, dict[str, dict[str, Any]]]] = {
     "CIN depth": ("cin", {str(t): {"cin_maps": (16,) * t} for t in (1, 2, 3, 4)}),

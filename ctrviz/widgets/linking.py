@@ -11,7 +11,7 @@ from pathlib import Path
 
 SCRIPTS = Path(__file__).resolve().parent / "scripts"
 IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";', re.M)
-EXPORT = re.compile(r"^export ((?:const|function\*?|async function) (\w+))", re.M)
+EXPORT = re.compile(r"^export ((?:const|function|async function) (\w+))", re.M)
 
 
 def link(imports: Mapping[Path, str], code: str) -> str:

@@ -80,7 +80,7 @@ def factors() -> Explorer:
     common = charts.padded(pd.concat(scores, axis=1))
 
     def draw(factor: str, zoom: bool) -> list[str]:
-        auc, model = scores[factor], lab.NAMES[contests.FACTORS[factor][0]]
+        auc, model = scores[factor], contests.NAMES[contests.FACTORS[factor][0]]
         domain = charts.padded(auc, 0.2) if zoom else common
         title = f"{model} on the movies: {factor}"
         note = "Small dots are five seeds, and the large one is their mean."

@@ -11,6 +11,7 @@ from ctrviz.data.planted import PLANTED_FIELDS, VALUES, PlantedClicks
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.plots import charts, palette
 from ctrviz.plots.tensors import heatmap
+from ctrviz.studies.contests import NAMES
 from ctrviz.widgets import Explorer, Picture, Switch
 
 COLOURS = {"deepfm": palette.PARTS["fm"], "xdeepfm": palette.PARTS["cin"]}
@@ -37,7 +38,7 @@ def contest(data: lab.Split, fits: Mapping[str, Sequence[CTRClassifier]]) -> Pic
     """Draw each seed's test AUC, beside its validation loss as it trained."""
     runs = [(name, *run) for name in fits for run in enumerate(fits[name])]
     scores = charts.intervals(
-        {f"{lab.NAMES[name]}, seed {s}": (data.auc(m),) * 3 for name, s, m in runs},
+        {f"{NAMES[name]}, seed {s}": (data.auc(m),) * 3 for name, s, m in runs},
         "Test AUC",
         f"The dashed line is the ceiling, {data.ceiling:.3f}.",
         reference=data.ceiling,
@@ -52,7 +53,7 @@ def contest(data: lab.Split, fits: Mapping[str, Sequence[CTRClassifier]]) -> Pic
     )
     for name, seed, model in runs:
         losses = model.history_.set_index("epoch")["validation"].dropna()
-        key = "" if seed else lab.NAMES[name]
+        key = "" if seed else NAMES[name]
         chart.line(losses.index, losses, COLOURS[name], key, stroke_width=1.5)
         chart.dots(losses.idxmin(), losses.min(), COLOURS[name], 7)
     note = "One line a seed. A dot marks the epoch whose weights were kept."
@@ -72,11 +73,11 @@ def findings(models: Mapping[str, CTRClassifier], X: pd.DataFrame) -> Explorer:
     def panel(name: str, view: str) -> str:
         if view == "the triple":
             table, title = learned_table(models[name], X, 3), "gender × age × genre"
-            return heatmap(table, f"{lab.NAMES[name]}: {title}", limit=TRIPLE_LIMIT)
+            return heatmap(table, f"{NAMES[name]}: {title}", limit=TRIPLE_LIMIT)
         pairs = false_pairs(models[name], X)
         return heatmap(
             pairs,
-            f"{lab.NAMES[name]}: pairs that are not there",
+            f"{NAMES[name]}: pairs that are not there",
             f"Mean strength {np.nanmean(pairs):.2f}; the truth is 0. The triple's own "
             "pairs are left blank.",
             limit=FALSE_PAIR_LIMIT,

@@ -15,7 +15,7 @@ from ctrviz.models.base import Model
 from ctrviz.models.hooks import find_hook
 from ctrviz.plots.diagram import drawing
 from ctrviz.plots.tensors import faces
-from ctrviz.studies.contests import CONTESTANTS
+from ctrviz.studies.contests import NAMES
 from ctrviz.training.device import seeded
 from ctrviz.widgets.architecture import click_boxes
 from ctrviz.widgets.sandbox import programs
@@ -23,8 +23,7 @@ from ctrviz.widgets.sandbox.world import CODES, FIELDS, SIZES
 
 UNITS, MAPS = 16, 4  # in each layer of an MLP, and of a CIN
 MAX_WEIGHTS = 20_000
-LABELS = {model: label for label, (model, fixed) in CONTESTANTS.items() if not fixed}
-LABELS["wide_deep"] = "Wide & Deep"  # here it has the cross app × hour
+LABELS = NAMES | {"wide_deep": "Wide & Deep"}  # here it has the cross app × hour
 
 
 def name_of(model: str | Builder) -> str:

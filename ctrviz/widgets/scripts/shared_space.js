@@ -1,8 +1,8 @@
 // Centres on one of the users and films that shared_space.py sent. Films are numbered first.
 import { makeMap } from "./shared_space_map.js";
 import { histogram, scatter } from "./space_charts.js";
-import { apart, key, onResize, percent } from "./space_marks.js";
-import { kinds, make, panel, range, written } from "./toolkit.js";
+import { apart, key, onResize } from "./space_marks.js";
+import { kinds, make, panel, percent, range, written } from "./toolkit.js";
 
 const [LISTED, PANEL] = [6, 332];
 const MODES = ["flat", "zoomed", "true"];

@@ -11,11 +11,10 @@ import {
   signed,
   square,
   stroke,
-  text,
   ticks,
   userDot,
 } from "./space_marks.js";
-import { set, shape } from "./toolkit.js";
+import { set, shape, text } from "./toolkit.js";
 
 const LANDMARKS = 6;
 const BIG_CIRCLE = "M-8 0a8 8 0 1 0 16 0a8 8 0 1 0 -16 0";

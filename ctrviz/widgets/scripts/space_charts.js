@@ -1,6 +1,6 @@
 // Small charts of the true distances from one point, which a flat map cannot show.
-import { mean, signed, square, stroke, text, ticks } from "./space_marks.js";
-import { panel, shape, written } from "./toolkit.js";
+import { mean, signed, square, stroke, ticks } from "./space_marks.js";
+import { panel, shape, text, written } from "./toolkit.js";
 
 const HEIGHT = 220;
 const soft = (anchor = "middle") => ({ class: "cv-soft", "text-anchor": anchor });

@@ -1,6 +1,6 @@
 // Writes names on a map, clear of each other and over as few dots as it can.
-import { apart, stroke, text } from "./space_marks.js";
-import { range, shape } from "./toolkit.js";
+import { apart, stroke } from "./space_marks.js";
+import { range, shape, text } from "./toolkit.js";
 
 const BEARINGS = range(16).map((turn) => (turn * Math.PI) / 8);
 export const REACHES = [16, 28, 45, 65, 90, 120, 150]; // from a point to its name, in pixels

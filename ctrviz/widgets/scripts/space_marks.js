@@ -1,12 +1,9 @@
 // What maps of users and films share: a frame, ticks, signs and their key.
 import { make, range, shape } from "./toolkit.js";
 
-export const text = (x, y, words, style) =>
-  shape("text", { x, y: y + 4, "text-anchor": "middle", ...style }, words);
 export const stroke = (d, opacity, style) =>
   shape("path", { d, fill: "none", stroke: "currentColor", opacity, ...style });
 export const signed = (value) => `${value}`.replace("-", "−");
-export const percent = (share) => `${Math.round(100 * share)}%`;
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 export const apart = ([x, y], [otherX, otherY]) => Math.hypot(x - otherX, y - otherY);
 

@@ -16,6 +16,9 @@ export const shape = (name, attributes = {}, ...children) => {
   return set(element, attributes);
 };
 
+export const text = (x, y, words, style) =>
+  shape("text", { x, y: y + 4, "text-anchor": "middle", ...style }, words);
+
 export const panel = (title, ...children) =>
   make(
     "div",
@@ -24,13 +27,15 @@ export const panel = (title, ...children) =>
     ...children,
   );
 
-export const button = (label, onclick) => make("button", { type: "button", onclick }, label);
+export const button = (label, onclick) =>
+  make("button", { type: "button", className: "cv-button", onclick }, label);
 
 export const range = (length) => Array.from({ length }, (_, i) => i);
 export const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 export const largest = (values) => values.reduce((top, value) => Math.max(top, Math.abs(value)), 0);
 export const written = (number, digits = 2) =>
   number.toFixed(digits).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
+export const percent = (share) => `${Math.round(100 * share)}%`;
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 // Each kind fills its box with inputs, and returns a function that reads the choice.

@@ -8,6 +8,7 @@ import {
   largest,
   make,
   panel,
+  percent,
   range,
   written,
 } from "../../../widgets/scripts/toolkit.js";
@@ -77,10 +78,9 @@ function outcomePanels(head, D, trained) {
       ]),
       `the linear term and bias add ${written(found.linear[0])}`,
     );
-    const percent = written(100 * found.probability[0], 0);
     total.replaceChildren(
       make("b", { className: "cv-logit" }, `logit ${written(found.logit[0])}`),
-      ` (${percent}%). As trained: ${written(trained.logit)}`,
+      ` (${percent(found.probability[0])}). As trained: ${written(trained.logit)}`,
     );
     level.style.width = `${100 * found.probability[0]}%`;
   };

@@ -7,6 +7,7 @@ import {
   largest,
   make,
   panel,
+  percent,
   set,
   shape,
   written,
@@ -14,7 +15,6 @@ import {
 import { coordinates, vectorPlane } from "./vector_plane.js";
 
 const [APP, HOUR] = ["var(--cv-fm)", "var(--cv-cin)"];
-const percent = (probability) => `${Math.round(100 * probability)}%`;
 
 export function draw({ data, bar, stage }) {
   const { apps, hours, counts, truth } = data;

@@ -1,12 +1,11 @@
 // AUC on the held-out rows, step by step, under the ceiling.
-import { make, panel, range, set, shape, written } from "../toolkit.js";
+import { make, panel, range, set, shape, text, written } from "../toolkit.js";
 import { nameOf } from "./forecast.js";
 import { KEPT_STEPS } from "./race.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [332, 216, 26, 316, 8, 180];
 const y = (auc) => BOTTOM - (BOTTOM - TOP) * auc;
-const text = (x, y, words, anchor = "middle") =>
-  shape("text", { x, y: y + 4, "text-anchor": anchor }, words);
+const END = { "text-anchor": "end" };
 
 export function curve({ run }) {
   const line = (className) => shape("path", { class: `cv-curve ${className}` });
@@ -18,10 +17,10 @@ export function curve({ run }) {
   const ticks = range(5).map((n) => text(LEFT + (n * (RIGHT - LEFT)) / 4, BOTTOM + 12, ""));
   const rules = [0, 0.5, 1].flatMap((auc) => [
     shape("path", { d: `M${LEFT} ${y(auc)}H${RIGHT}`, class: "cv-frame" }),
-    text(LEFT - 4, y(auc), `${auc}`, "end"),
+    text(LEFT - 4, y(auc), `${auc}`, END),
   ]);
-  const guessing = set(text(RIGHT, y(0.5) + 9, "guessing", "end"), { class: "cv-soft" });
-  const step = set(text((LEFT + RIGHT) / 2, HEIGHT - 8, ""), { class: "cv-steps" });
+  const guessing = text(RIGHT, y(0.5) + 9, "guessing", { ...END, class: "cv-soft" });
+  const step = text((LEFT + RIGHT) / 2, HEIGHT - 8, "", { class: "cv-steps" });
   const drawing = shape(
     "svg",
     {

@@ -7,9 +7,13 @@ import { nameOf } from "./forecast.js";
 export function diagram({ data, figure, run }) {
   const fields = Object.entries(data.fields);
   const picked = { racer: 0, cell: [...data.cells[0]] };
-  const racer = choice("Switch", "inside", (n) => show(picked.racer = n));
+  const pick = (change) => {
+    Object.assign(picked, change);
+    show();
+  };
+  const racer = choice("Switch", "inside", (racer) => pick({ racer }));
   const menus = fields.map(([name], f) =>
-    choice("Menu", name, (value) => show(picked.cell[f] = value))
+    choice("Menu", name, (value) => pick({ cell: picked.cell.with(f, value) }))
   );
   const holder = make("div", { className: "cv-whole" });
   const heading = make("div", { className: "cv-title" });

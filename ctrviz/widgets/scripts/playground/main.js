@@ -34,12 +34,16 @@ export function draw({ data, figure, bar, stage }) {
     run.step();
     show();
   };
+  const pause = () => {
+    timer.play(false);
+    show();
+  };
   const act = {
     restart: changing(run.reset),
     changeRows: changing(run.takeRows),
     adjust: changing(),
     step: () => advance(false),
-    toggle: () => (timer.isPlaying() ? show(timer.play(false)) : advance(true)),
+    toggle: () => (timer.isPlaying() ? pause() : advance(true)),
     isPlaying: timer.isPlaying,
     point: (cell) => inside?.point(cell),
   };

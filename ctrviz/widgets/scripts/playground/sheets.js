@@ -1,8 +1,6 @@
 // The chance of a click in every cell: one sheet of apps by hours, or one for each day.
 import { grid } from "../grid.js";
-import { make } from "../toolkit.js";
-
-const percent = (chance) => `${Math.round(100 * chance)}%`;
+import { make, percent } from "../toolkit.js";
 
 // The listeners get a cell's place in `data.cells`.
 export function sheets(data, label, { onPoint, onPaint }) {
