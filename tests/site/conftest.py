@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from pathlib import Path
 from threading import Thread
 
@@ -13,6 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from book.serve import SITE, open_server
 from ctrviz.widgets.linking import SCRIPTS, link
+from tests.browsers import launch
 
 TOC = yaml.safe_load((Path(__file__).parents[2] / "_toc.yml").read_text("utf-8"))
 PAGES = [TOC["root"], *(c["file"] for part in TOC["parts"] for c in part["chapters"])]
@@ -25,11 +25,8 @@ def name(request):
 
 @pytest.fixture(scope="session")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    assert path, "Chromium is not on PATH. `make chromium` says how to get it."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield launch(playwright)
 
 
 @pytest.fixture(scope="session")
