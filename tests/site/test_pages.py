@@ -14,7 +14,7 @@ VIEWS = {  # served, colour scheme, width
     "dark, from disk": (False, "dark", 1280),
     "phone, from disk": (False, "light", 375),
 }
-# Our own markup. The rest is the theme's, MathJax's, pandas' or plotly's.
+# Our own markup. The rest is the theme's, MathJax's or pandas'.
 OURS = ".cv-figure, .lesson-links, article details, article blockquote, article h1"
 WITH_A_MODEL = {"lessons/14_ddfl"}  # it carries trained weights for every film
 
@@ -59,13 +59,6 @@ def test_controls_work_and_nothing_is_broken(visit, name, view):
             before = stage.inner_html()
             move(control)
             assert stage.inner_html() != before, control.inner_text()
-    for plot in page.locator(".cv-plotly").all():
-        drawing = plot.locator(".cartesianlayer")
-        before = drawing.inner_html()
-        plot.locator(".slider-rail-touch-rect").click()
-        page.wait_for_function(
-            "([e, old]) => e.innerHTML != old", arg=[drawing.element_handle(), before]
-        )
 
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert not page.locator("article .stderr, article img:not([alt])").count()
@@ -82,7 +75,6 @@ def test_weight_and_links(name):
     soup = BeautifulSoup(markup, "html.parser")
     assert file.stat().st_size < (3_000_000 if name in WITH_A_MODEL else 1_500_000)
     assert "epoch/s" not in markup  # a progress bar
-    assert ("plotly.min.js" in markup) == bool(soup.select(".cv-plotly"))
     assert len(soup.select(".lesson-links a[download]")) == 3 * name.startswith(
         "lessons/"
     )
