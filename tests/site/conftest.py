@@ -1,21 +1,24 @@
-"""The built book in a real Chromium, with every outside request refused."""
+"""The built book in a real browser, with every outside request refused."""
 
 import json
 import re
+from functools import cache
 from pathlib import Path
 from threading import Thread
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import yaml
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import BrowserContext, Locator, Page, sync_playwright
 
 from book.serve import SITE, open_server
 from ctrviz.widgets.linking import SCRIPTS, link
-from tests.browsers import launch
+from tests.browsers import chosen, firefox_options, launch
 
 TOC = yaml.safe_load((Path(__file__).parents[2] / "_toc.yml").read_text("utf-8"))
 PAGES = [TOC["root"], *(c["file"] for part in TOC["parts"] for c in part["chapters"])]
+IN_FIREFOX = chosen() == "firefox"
 
 
 @pytest.fixture(params=PAGES)
@@ -24,9 +27,42 @@ def name(request):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def browser_for():
+    """One Chromium serves for every view, but each needs a Firefox of its own."""
     with sync_playwright() as playwright:
-        yield launch(playwright)
+
+        @cache
+        def launched(*view):
+            return launch(playwright, **(firefox_options(*view) if view else {}))
+
+        yield lambda *view: launched(*view) if IN_FIREFOX else launched()
+
+
+@pytest.fixture(scope="session")
+def browser(browser_for):
+    return browser_for()
+
+
+@pytest.fixture
+def finger():
+    """Ask for this where a click cannot stand in for a tap."""
+    if IN_FIREFOX:
+        pytest.skip("Playwright has no touch in a stock Firefox")
+
+
+@pytest.fixture(autouse=IN_FIREFOX)
+def _without_touch(monkeypatch):
+    """In Firefox, Playwright's taps silently do nothing, so they become clicks."""
+
+    def touchscreen(page):
+        return SimpleNamespace(tap=page.mouse.click)
+
+    def skip(*_):
+        pytest.skip("Firefox has no CDP, by which Playwright drags a finger")
+
+    monkeypatch.setattr(Locator, "tap", Locator.click)
+    monkeypatch.setattr(BrowserContext, "new_cdp_session", skip)
+    monkeypatch.setattr(Page, "touchscreen", property(touchscreen))
 
 
 @pytest.fixture(scope="session")
@@ -40,19 +76,27 @@ def address():
 
 
 @pytest.fixture
-def open_page(browser, address):
-    """Open a page, and afterwards fail on any error or outside request that it made."""
-    pages, problems = [], []
+def problems():
+    """The errors and outside requests of a test's pages. Any one of them fails it."""
+    yield (problems := [])
+    assert not problems
+
+
+@pytest.fixture
+def open_page(browser_for, address, problems):
+    """Open a page, and watch it for problems."""
+    pages = []
 
     def refuse(route):
         problems.append(route.request.url)
         route.abort()
 
     def open_page(url, scheme="light", width=1280, motion="reduce"):
-        page = browser.new_page(
+        phone = width < 500
+        page = browser_for(scheme, motion, phone).new_page(
             color_scheme=scheme,
             viewport={"width": width, "height": 800},
-            has_touch=width < 500,
+            has_touch=phone,
             reduced_motion=motion,
         )
         pages.append(page)
@@ -60,6 +104,8 @@ def open_page(browser, address):
             "console", lambda said: said.type == "error" and problems.append(said.text)
         )
         page.on("pageerror", lambda error: problems.append(str(error)))
+        # Firefox leaves a missing file out of the console.
+        page.on("response", lambda got: got.status == 404 and problems.append(got.url))
         page.route(re.compile(rf"^(?!{re.escape(address)})https?:"), refuse)
         page.goto(url)
         page.wait_for_function("!document.querySelector('.cv-figure[aria-busy]')")
@@ -68,7 +114,6 @@ def open_page(browser, address):
     yield open_page
     for page in pages:
         page.close()
-    assert not problems
 
 
 @pytest.fixture

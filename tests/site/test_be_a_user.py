@@ -173,6 +173,7 @@ def test_the_lessons_figure_agrees_with_its_cell(lesson):
     np.testing.assert_allclose(logits[:5], np.array(printed[1::2], float), atol=2e-5)
 
 
+@pytest.mark.usefixtures("finger")
 def test_by_touch_on_a_phone(lesson):
     _, figure = lesson
     figure.get_by_role("button", name="Clear", exact=True).tap()
