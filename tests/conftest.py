@@ -5,18 +5,13 @@ import torch
 from hypothesis import settings
 
 from ctrviz import datasets
+from ctrviz.training.device import KINDS, can_run
 
 settings.register_profile("quick", max_examples=20, derandomize=True, deadline=None)
 settings.load_profile("quick")
 
-PRESENT = {
-    "cpu": True,
-    "cuda": torch.cuda.is_available(),
-    "mps": torch.backends.mps.is_available(),
-}
 
-
-@pytest.fixture(scope="session", params=[name for name in PRESENT if PRESENT[name]])
+@pytest.fixture(scope="session", params=[*filter(can_run, KINDS)])
 def device(request):
     return request.param
 

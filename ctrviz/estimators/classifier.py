@@ -85,7 +85,8 @@ class CTRClassifier(ClassifierMixin, Estimator):
             0, the model trains for exactly `epochs` on all rows.
         precision: Of the MLP's and CIN's products in training. "auto" takes bfloat16
             where that is faster. Weights and predictions are always float32.
-        device: "auto" takes CUDA, MPS or the CPU, in that order.
+        device: "auto" takes the first that works of CUDA, MPS and the CPU, unless the
+            environment variable CTRVIZ_DEVICE names one.
         random_state: Seeds the split, the weights and the batches.
 
     Attributes:

@@ -1,5 +1,6 @@
 """What both estimators share: one fit in stages, which succeeds whole or not at all."""
 
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
@@ -14,10 +15,18 @@ from torch import nn
 from ctrviz.estimators.settings import check_settings
 from ctrviz.models import Builder, build, find_builder
 from ctrviz.models.hooks import find_hook
-from ctrviz.training.device import choose_device, has_fast_bfloat16, seeded
+from ctrviz.training.device import (
+    choose_device,
+    has_fast_bfloat16,
+    ignore_gpu_warnings,
+    seeded,
+)
 from ctrviz.training.inference import device_of
 from ctrviz.training.loop import Examples, train
 from ctrviz.training.optimizers import Optimizer
+
+# PyTorch's words on Linux and macOS, on Windows, and on a GPU.
+OUT_OF_MEMORY = ("allocate memory", "not enough memory", "out of memory")
 
 
 class Estimator(BaseEstimator):
@@ -33,12 +42,13 @@ class Estimator(BaseEstimator):
         device = choose_device(self.device)
         try:
             self.settings_ = settings
-            with seeded(self.random_state, device) as rng:
+            with seeded(self.random_state, device) as rng, warnings.catch_warnings():
+                ignore_gpu_warnings()
                 yield device, rng
         except BaseException as error:
             self.__dict__ = before
             words = str(error) if isinstance(error, RuntimeError) else ""
-            if "allocate memory" in words or "out of memory" in words:
+            if any(phrase in words for phrase in OUT_OF_MEMORY):
                 raise MemoryError(
                     "The fit ran out of memory. Lower batch_size or the layers' sizes."
                 ) from error

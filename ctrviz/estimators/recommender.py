@@ -70,7 +70,8 @@ class Recommender(Estimator):
             others train afresh on all pairs for that many epochs. Without validation,
             every stage trains for exactly `epochs` on all pairs.
         precision: As for `CTRClassifier`.
-        device: "auto" takes CUDA, MPS or the CPU, in that order.
+        device: "auto" takes the first that works of CUDA, MPS and the CPU, unless the
+            environment variable CTRVIZ_DEVICE names one.
         random_state: Seeds the split, the weights, the negatives and the batches.
 
     Attributes:

@@ -114,3 +114,11 @@ def test_a_wrapped_model_fits_the_same_pairs(pairs):
 def test_a_failed_allocation_is_a_memory_error(clicks):
     with pytest.raises(MemoryError, match="ran out of memory"):
         CTRClassifier(lambda sizes: torch.empty(2**55), device="cpu").fit(*clicks)
+
+
+def test_so_is_one_in_the_words_of_windows(clicks):
+    def build(sizes):
+        raise RuntimeError("DefaultCPUAllocator: not enough memory: you tried to")
+
+    with pytest.raises(MemoryError, match="ran out of memory"):
+        CTRClassifier(build).fit(*clicks)

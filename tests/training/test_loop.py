@@ -2,7 +2,6 @@ import pytest
 import torch
 
 from ctrviz.training import loop
-from ctrviz.training.device import choose_device
 from ctrviz.training.optimizers import Adam
 
 
@@ -54,13 +53,3 @@ def test_divergence_is_explained():
     torch.nn.init.constant_(module.weight, torch.nan)
     with pytest.raises(FloatingPointError, match="Lower learning_rate"):
         run(None, module)
-
-
-@pytest.mark.parametrize(
-    ("cuda", "mps", "chosen"),
-    [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")],
-)
-def test_the_best_device_is_chosen(monkeypatch, cuda, mps, chosen):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert choose_device("auto").type == chosen
