@@ -91,11 +91,13 @@ class Boosting(ClassifierMixin, BaseEstimator):
         return expit(np.column_stack([-logits, logits]))
 
     @property
-    def n_parameters_(self) -> int:
-        """The number of nodes in the trees that are used."""
-        return sum(
-            len(tree.nodes) for (tree,) in self.trees_._predictors[: self.n_trees_]
-        )
+    def n_parameters_(self) -> float:
+        """The number of nodes in use, or NaN if scikit-learn's private trees have moved."""
+        trees, count = self.trees_, self.n_trees_
+        try:
+            return sum(len(tree.nodes) for (tree,) in trees._predictors[:count])
+        except (AttributeError, LookupError, TypeError, ValueError):
+            return np.nan
 
     def _features(
         self, table: pd.DataFrame, codes: np.ndarray, rates: np.ndarray

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from operator import attrgetter
 from timeit import repeat
 from typing import Any
@@ -28,8 +29,10 @@ SETTINGS: dict[str, Any] = {
 }
 LONE_CINS = {f"CIN layers of {maps}": maps for maps in (50, 100)}
 
-if torch.backends.mkldnn.is_available():
-    # Large products may go to oneDNN, which PyTorch's counter would take to be free.
+# Large products may go to oneDNN, which PyTorch's counter would take to be free. Another
+# PyTorch may lack that private operator, or count it already.
+with suppress(AttributeError, RuntimeError):
+
     @register_flop_formula(torch.ops.mkldnn._linear_pointwise)
     def _onednn_flops(left: Size, weight: Size, *_: Any, **__: Any) -> int:
         return 2 * left.numel() * weight[0]

@@ -24,7 +24,7 @@ class RowOptimizer(ABC):
             return
         if not gradient.is_sparse:
             return self.update(self.weight, gradient, self.state)
-        rows, values = gradient._indices()[0], gradient._values()
+        rows, values = _entries(gradient)
         if len(self.weight) <= 2 * len(rows):  # too small to be worth picking rows from
             gradient = _sum_into_table(rows, values, len(self.weight))
             return self.update(self.weight, gradient, self.state)
@@ -79,6 +79,15 @@ class FTRL(RowOptimizer):
         zeta += gradient - (root - old_root) / self.learning_rate * weight
         beyond_l1 = nn.functional.softshrink(zeta, self.l1)  # exactly 0 within ±l1
         weight.copy_(-beyond_l1 / ((1 + root) / self.learning_rate + self.l2))
+
+
+def _entries(gradient: Tensor) -> tuple[Tensor, Tensor]:
+    """Return a sparse gradient's rows and values. Only private methods spare a sort."""
+    try:
+        return gradient._indices()[0], gradient._values()
+    except (AttributeError, RuntimeError, TypeError):
+        gradient = gradient.coalesce()
+        return gradient.indices()[0], gradient.values()
 
 
 def _sum_into_table(rows: Tensor, values: Tensor, n: int) -> Tensor:

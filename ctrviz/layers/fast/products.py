@@ -43,20 +43,29 @@ def product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
     is_float = left.is_cpu and left.dtype == torch.float32
     if is_large and HAS_ONEDNN and is_float and not is_tracing():
         return _OneDNNProduct.apply(left, right, bias)
+    return _plain_product(left, right, bias)
+
+
+def _plain_product(left: Tensor, right: Tensor, bias: Tensor | None) -> Tensor:
     return left @ right if bias is None else torch.addmm(bias, left, right)
 
 
 class _OneDNNProduct(torch.autograd.Function):
     """PyTorch sends float32 to MKL, which on AMD runs at half the speed of oneDNN.
 
-    This is the operator that `torch.compile` emits for a linear layer on a CPU.
+    This is the operator that `torch.compile` emits for a linear layer on a CPU. It is
+    private, so the plain product stands in if it has gone or changed.
     """
 
     @staticmethod
     def forward(ctx: Any, left: Tensor, right: Tensor, bias: Tensor | None) -> Tensor:
         ctx.save_for_backward(left, right)
         weight = right.T if right.is_contiguous() else right.T.contiguous()
-        return torch.ops.mkldnn._linear_pointwise(left, weight, bias, "none", [], "")
+        try:
+            linear = torch.ops.mkldnn._linear_pointwise
+            return linear(left, weight, bias, "none", [], "")
+        except (AttributeError, RuntimeError, TypeError):
+            return _plain_product(left, right, bias)
 
     @staticmethod
     def backward(ctx: Any, *outputs: Tensor) -> tuple[Tensor, Tensor, Tensor | None]:

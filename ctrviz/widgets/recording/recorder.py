@@ -1,7 +1,5 @@
 """Watch PyTorch run a function, and write each operation as a step for the player."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -9,7 +7,6 @@ from torch import Tensor
 from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from ctrviz.layers.tracing import Trace, tracing
 from ctrviz.widgets.recording.program import Program
 from ctrviz.widgets.recording.rewrites import find_rewrite
 
@@ -29,41 +26,7 @@ SHAPE_ONLY = {"empty_like", "zeros_like", "ones_like", "full_like"} | {
 READ = "Python code cannot read a tensor's value."
 
 
-def record(
-    function: Callable[..., Mapping[str, Tensor]], **inputs: Tensor
-) -> dict[str, Any]:
-    """Return a program that computes `function(**inputs)` for any inputs of these shapes.
-
-    The function returns named tensors, and may take gradients or change an input in
-    place. Whatever does not depend on an input is worked out now, and stored.
-    """
-    own = {
-        name: tensor.detach()
-        .to("cpu", copy=True, memory_format=torch.contiguous_format)
-        .requires_grad_(tensor.requires_grad)
-        for name, tensor in inputs.items()
-    }
-    program = Program(own)
-    # While tensors are being named, layers run their spelled-out forms.
-    with named_tensors(), _Unread(program), _Recorder(program):
-        outputs = function(**own)
-    return program.to_json(outputs)
-
-
-@contextmanager
-def named_tensors() -> Iterator[Trace]:
-    """Collect what `note` sees inside a recorded function, for it to return."""
-    with tracing(_Uncopied) as trace:
-        yield trace
-
-
-class _Uncopied(Trace):
-    def add(self, name: str, tensor: Tensor) -> Tensor:
-        self[name] = tensor
-        return tensor
-
-
-class _Unread(TorchFunctionMode):
+class Unread(TorchFunctionMode):
     """Refuses the ways to read a tensor that are no operation, and so pass the recorder."""
 
     def __init__(self, program: Program) -> None:
@@ -81,7 +44,7 @@ class _Unread(TorchFunctionMode):
         return function(*args, **kwargs or {})
 
 
-class _Recorder(TorchDispatchMode):
+class Recorder(TorchDispatchMode):
     def __init__(self, program: Program) -> None:
         super().__init__()
         self.program = program
