@@ -3,12 +3,16 @@
 import os
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 
 from ctrviz.cli import commands
 from ctrviz.cli.arguments import make_parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # On Windows, a pipe would lack most characters, and double a CSV's \r.
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     options = make_parser().parse_args(arguments)
     try:
         getattr(commands, options.command)(options)

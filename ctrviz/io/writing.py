@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 from uuid import uuid4
 
@@ -24,8 +23,10 @@ def check_destination(path: str | PathLike[str]) -> Path:
         raise FileNotFoundError(f"Cannot write {path}: its folder does not exist.")
     if target.exists() and not target.is_file():
         raise OSError(f"Cannot write {path}: it is a folder or a device, not a file.")
-    try:
-        TemporaryFile(dir=target.parent).close()
+    draft = _draft_of(target)
+    try:  # not with tempfile, which on Windows keeps trying a folder that refuses it
+        draft.touch()
+        draft.unlink()
     except OSError as error:
         raise OSError(f"Cannot write {path}: {error.strerror}.") from None
     return target
@@ -35,7 +36,7 @@ def check_destination(path: str | PathLike[str]) -> Path:
 def replacing(path: str | PathLike[str]) -> Iterator[BinaryIO]:
     """Yield a new file, which takes the path's place only once it is whole."""
     target = check_destination(path)
-    draft = target.with_name(f".ctrviz-{uuid4().hex}")
+    draft = _draft_of(target)
     try:
         with draft.open("xb") as file:
             if target.exists():  # a private file stays private
@@ -46,6 +47,10 @@ def replacing(path: str | PathLike[str]) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _draft_of(target: Path) -> Path:
+    return target.with_name(f".ctrviz-{uuid4().hex}")
 
 
 def defused(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,8 +1,11 @@
+import io
 import json
+import os
 import signal
 import subprocess
 import sys
 from threading import Timer
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -176,13 +179,26 @@ def test_a_file_with_no_header_takes_names(pairs, tmp_path, capsys):
 
 
 def test_a_read_only_folder_is_found_before_training(monkeypatch, capsys):
-    def refuse(**_):  # as root, no permission would
+    def refuse(*_):  # as root, no permission would
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr("ctrviz.io.writing.TemporaryFile", refuse)
+    monkeypatch.setattr(os, "open", refuse)
+    windows = SimpleNamespace(**vars(os) | {"name": "nt"})  # where tempfile tries again
+    monkeypatch.setattr("tempfile._os", windows)
     monkeypatch.setattr("ctrviz.cli.tables.training_data", None)
     assert run("compare clicks.csv --label Click --json out.json") == 1
     assert "Cannot write out.json: Permission denied" in capsys.readouterr().err
+
+
+def test_scores_come_whole_through_a_pipe_like_that_of_windows(table, monkeypatch):
+    assert run("train clicks.csv --label Click --model lr -o model") == 0
+    pipe = io.TextIOWrapper(io.BytesIO(), "cp1252", newline="\r\n", write_through=True)
+    monkeypatch.setattr(sys, "stdout", pipe)
+    monkeypatch.setattr(os, "linesep", "\r\n")
+    assert run("predict model clicks.csv") == 0
+    header, *rows = pipe.buffer.getvalue().decode().splitlines()
+    assert "$시간$" in header
+    assert len(rows) == len(table)
 
 
 def test_ctrl_c_inside_duckdb_ends_quietly(monkeypatch, capsys, request):
