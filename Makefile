@@ -1,11 +1,11 @@
-PYTHON ?= python3
 BIN := .venv/bin
+# Once chosen, a Python stays until another is named.
+PYTHON ?= $(if $(realpath $(BIN)/python),$(BIN)/python,python3)
 READY := .venv/.installed
-# The lessons' kernel is whichever python comes first.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export DENO_NO_UPDATE_CHECK := 1
 
-.PHONY: book site test colab studies bench published chromium
+.PHONY: book site install test firefox colab studies bench published browser
 .DELETE_ON_ERROR:
 
 book: site  ## build the book, and serve it
@@ -13,15 +13,21 @@ book: site  ## build the book, and serve it
 
 site: _build/html/.built  ## build the book into _build/html
 
-test: chromium $(READY)  ## run every check
+install: $(READY)  ## only install into .venv
+
+test: browser  ## run every check
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/deno lint
 	$(BIN)/deno fmt --check
-	$(BIN)/pytest --ignore tests/site --ignore tests/colab
+	$(BIN)/pytest --ignore tests/site --ignore tests/notebooks
 	$(MAKE) site  # runs every cell of every lesson, and stops at an error
 	$(BIN)/pytest tests/site
+	$(BIN)/pytest tests/notebooks
+
+firefox: site  ## test the site in Firefox
+	CTRVIZ_BROWSER=firefox $(BIN)/pytest tests/site
 
 studies: $(READY)  ## rerun the recorded studies; resumes if interrupted
 	$(BIN)/python -m ctrviz.studies
@@ -34,24 +40,17 @@ published: $(READY)  ## score the recommenders on DeepCF's splits, in the folder
 	$(BIN)/python -m benchmarks.published $(DEEPCF)
 	$(BIN)/python -m benchmarks.report
 
-colab: chromium .colab/.installed  ## run the lessons and live widgets on Colab's versions
+colab: browser .colab/.installed  ## run the lessons and live widgets on Colab's versions
 	PATH=$(CURDIR)/.colab/bin:$$PATH TQDM_DISABLE=1 .colab/bin/pytest --nbval-lax --nbval-current-env lessons
-	PATH=$(CURDIR)/.colab/bin:$$PATH .colab/bin/pytest --noconftest tests/colab
+	PATH=$(CURDIR)/.colab/bin:$$PATH .colab/bin/pytest --confcutdir tests/notebooks tests/notebooks
 	.colab/bin/pytest --confcutdir tests/site tests/site/test_player.py tests/site/test_playground_programs.py
 
-chromium:
-	@command -v chromium || command -v chromium-browser || command -v google-chrome || { \
-	  echo "The site's tests need Chromium on PATH. Get it with 'sudo apt-get install chromium'"; \
-	  echo "(Debian), 'sudo snap install chromium' (Ubuntu) or 'brew install --cask chromium' (macOS)."; \
-	  exit 1; }
+browser: $(READY)
+	@$(BIN)/python -m tests.browsers
 
-$(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("ctrviz needs Python 3.11 or newer: try make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install $$(grep '^torch==' requirements.txt)
-	$(BIN)/pip install -r requirements.txt
-	$(BIN)/pip install --no-deps --no-build-isolation -e .
-	touch $@
+# The script touches its stamp only when it installs something.
+$(READY) .colab/.installed: FORCE
+	@$(PYTHON) scripts/install.py $(@D)
 
 # A lesson depends on the whole library, so any change reruns them all.
 SOURCES := $(shell find book lessons ctrviz -type f -not -path '*/__pycache__/*' -not -path '*/.ipynb_checkpoints/*' -not -path '*/ctrviz-files/*')
@@ -69,9 +68,4 @@ FORCE:
 
 .peers/.installed: benchmarks/requirements.txt | $(READY)
 	$(BIN)/pip install --no-deps --upgrade --target .peers -r $<
-	touch $@
-
-.colab/.installed: tests/colab/requirements.txt pyproject.toml
-	$(PYTHON) -m venv .colab
-	.colab/bin/pip install -r $< -e .
 	touch $@
