@@ -13,17 +13,17 @@ jobs:
     env:
       CTRVIZ_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
-      - run: .ci/run
-      - uses: actions/upload-pages-artifact@v3
+      - run: .ci/run  # with no GPU here, it takes PyTorch's CPU build
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: notebooks
           path: _build/html/downloads/*.ipynb
@@ -40,7 +40,7 @@ jobs:
       name: github-pages
       url: ${{ steps.pages.outputs.page_url }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: notebooks
       - name: Push the notebooks to the branch that the Colab buttons open
@@ -55,4 +55,4 @@ jobs:
             commit --message "Publish the notebooks"
           git push --force "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" notebooks
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
