@@ -22,8 +22,11 @@ sphinx:
   extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc, sphinx.ext.napoleon]
   local_extensions:
     outputs: book/_ext
+    phone_tables: book/_ext
     publishing: book/_ext
+    site_search: book/_ext
   config:
+    templates_path: [book/_templates]
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_context: {default_mode: auto}
@@ -42,5 +45,4 @@ sphinx:
     nb_ipywidgets_js: {}  # else two scripts load from a CDN
     nb_mime_priority_overrides:  # the site shows an output's HTML, not its widget
       - [html, "application/vnd.jupyter.widget-view+json", null]
-      - [html, "application/vnd.plotly.v1+json", 1]
     suppress_warnings: [myst.domains]

@@ -6,12 +6,27 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+import plotly.io
+from IPython.display import display
 
 from ctrviz.analysis.space import Projection, Space
 from ctrviz.estimators.classifier import CTRClassifier
 from ctrviz.estimators.recommender import Recommender
 from ctrviz.plots import palette
 from ctrviz.plots.svg import shorten
+
+
+class Figure(go.Figure):
+    """A plotly figure that also shows in a JupyterLab that has no plotly installed."""
+
+    def show(self, *args: Any, **kwargs: Any) -> None:
+        if args or kwargs or "plotly_mimetype" not in plotly.io.renderers.default:
+            super().show(*args, **kwargs)
+        else:  # that renderer sends only data, so send plotly.js too
+            markup = {"text/html": self.to_html(full_html=False)}
+            display(self._repr_mimebundle_() | markup, raw=True)
+
+    _ipython_display_ = show
 
 
 def cin_image(model: CTRClassifier, X: Any, layer: int = 1) -> go.Figure:
@@ -120,7 +135,7 @@ def _with_slider(
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
         "sliders": [slider] if len(steps) > 1 else [],
     }
-    return go.Figure(list(traces), layout)
+    return Figure(list(traces), layout)
 
 
 def _plain(words: object) -> str:

@@ -1,4 +1,4 @@
-"""Figures with controls, which work on a static page and are live with a kernel."""
+"""Figures with controls, which need no kernel. With one, `auc` and `shapes` retrain."""
 
 from ctrviz.widgets.architecture import diagram
 from ctrviz.widgets.controls import Menu, Slider, Switch

@@ -1,11 +1,13 @@
-"""One figure in two forms: precomputed frames for a page, and ipywidgets for a kernel."""
+"""A figure of precomputed frames. One that can retrain is live under a kernel."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
+from IPython.display import display_html
+
 from ctrviz.widgets.controls import Control, State
-from ctrviz.widgets.live import LiveView, both_forms
+from ctrviz.widgets.live import LiveView, display_live
 from ctrviz.widgets.markup import Picture, Scene
 
 Frame = Sequence[str]  # panels, as markup
@@ -14,6 +16,9 @@ MAX_FRAMES = 1000
 
 class Explorer:
     """A figure that `draw(**values)` redraws whenever a control moves.
+
+    Every frame is drawn in advance, so a saved notebook shows it with no kernel. Given
+    `redraw`, or a control with `live_options`, it is an ipywidget while a kernel runs.
 
     Args:
         redraw: Replaces `draw` when a control moves under a kernel. It may yield several
@@ -27,6 +32,7 @@ class Explorer:
         redraw: Callable[..., Iterable[Frame]] | None = None,
     ) -> None:
         self.controls, self.draw = controls, draw
+        self._is_live = bool(redraw) or any(c.live_options for c in controls)
         self._redraw = redraw or (lambda **state: [draw(**state)])
 
     @cached_property
@@ -81,5 +87,9 @@ class Explorer:
         """Return the figure as markup that needs no kernel and no network."""
         return Scene("frames.js", self.frames(), self.draw(**self.start())).to_html()
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return both_forms(self.live.box, self.to_html())
+    def _ipython_display_(self) -> None:
+        if self._is_live:
+            without = "These frames were drawn in advance. To try other settings"
+            display_live(self.live.box, self.to_html(), without)
+        else:
+            display_html(self.to_html(), raw=True)

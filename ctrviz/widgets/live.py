@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import ipywidgets
+from IPython.display import display, display_html
 
-from ctrviz.plots.svg import banner
+from ctrviz.plots.svg import banner, tag
 from ctrviz.widgets.controls import Control, Menu, Slider, State, Switch
+from ctrviz.widgets.markup import Picture
 
 KINDS: dict[type[Control], tuple[Any, dict[str, Any]]] = {
     Slider: (ipywidgets.SelectionSlider, {"continuous_update": False}),
@@ -28,7 +30,11 @@ class LiveView:
         self.inputs = {control.name: _input(control) for control in controls}
         self.picture = ipywidgets.HTML(first)
         row = ipywidgets.Box([*self.inputs.values()], layout={"flex_flow": "row wrap"})
-        self.box = ipywidgets.VBox([row, self.picture])
+        words = (
+            "Each move runs Python, so it needs a kernel that is running and not busy."
+        )
+        note = ipywidgets.HTML(banner(words, "cv-note"))
+        self.box = ipywidgets.VBox([row, self.picture, note])
         self._settle()
         for widget in self.inputs.values():
             widget.observe(self._moved, "index")
@@ -71,14 +77,27 @@ def _input(control: Control) -> Any:
     return kind(options=["…"], description=control.label, style=style, **extras)
 
 
-def both_forms(widget: Any, markup: str) -> dict[str, Any]:
-    """Return an output that is the widget under a kernel, and the markup on a page.
+def display_live(widget: Any, still: str, without: str) -> None:
+    """Show the widget while a kernel serves it, and at other times the markup `still`.
 
-    It is built by hand, because ipywidgets 7 has no such method of its own.
+    They are two outputs, since a front end that has lost a widget shows an error, and
+    not the output's other forms. `without` opens the sentence that asks for a kernel.
     """
+    name = f"cv-{widget.model_id}"
+    widget.add_class(name)
+    served = f".{name}:not(.jupyter-widgets-disconnected)"
+    output = ".jp-OutputArea-child"  # in JupyterLab, which writes its error there
+    style = (
+        f"body:has({served}) .{name}-still, "
+        f"{output}:has(.{name}-still) + {output}:not(:has({served})) {{ display: none }}"
+    )
+    words = f"{without}, you need a running kernel: run this cell."
+    note = Picture(banner(words, "cv-note cv-needs-kernel"))._repr_html_()
+    display_html(
+        tag("style", style) + tag("div", still + note, class_=f"{name}-still"), raw=True
+    )
+    # By hand, so that a page shows nothing here, where it would show the widget's repr.
     view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}
-    return {
-        "text/plain": "An interactive figure. Open it in a notebook to see it.",
-        "text/html": markup,
-        "application/vnd.jupyter.widget-view+json": view,
-    }
+    display(
+        {"application/vnd.jupyter.widget-view+json": view, "text/html": ""}, raw=True
+    )

@@ -24,6 +24,10 @@ COLOURS = ";".join(
         **palette.PARTS,
     }.items()
 )
+UNSCRIPTED = (
+    "This figure needs scripts, which are off here. In a notebook, run its cell again, "
+    "or trust the notebook."
+)
 
 
 class Picture:
@@ -45,15 +49,16 @@ class Scene:
     first: Sequence[str] = ()  # the panels to show until the script has run
 
     def to_html(self) -> str:
-        name, script = f"cv-{uuid4().hex[:12]}", SCRIPTS / self.script
+        name, script = uuid4().hex[:12], SCRIPTS / self.script
         parts = [
             tag("div", class_="cv-controls"),
             _stage(self.first),
             tag("script", _pack(self.data), type="text/plain"),
+            tag("p", UNSCRIPTED, class_="cv-unscripted"),
         ]
-        call = f"start(document.getElementById('{name}'), draw);"
+        call = f"start('{name}', draw);"
         code = link({SCRIPTS / "start.js": "start", script: "draw"}, call)
-        figure = _figure("".join(parts), id=name, aria_busy="true")
+        figure = _figure("".join(parts), data_awaits=name, aria_busy="true")
         return tag("style", styles(script)) + figure + tag("script", code)
 
     _repr_html_ = to_html

@@ -1,16 +1,19 @@
-"""Lesson 16: a folder beside the notebook, a file to start from, and an upload button."""
+"""Lesson 16: a folder beside the notebook, a file to start from, and ways in and out."""
 
+from base64 import b64encode
+from html import escape
 from pathlib import Path
 from typing import Any
 
 import ipywidgets
+from IPython.display import HTML
 
 from ctrviz.data import datasets
 from ctrviz.io.reading import read_table
 from ctrviz.io.writing import replacing
-from ctrviz.plots.svg import banner
+from ctrviz.plots.svg import banner, tag
 from ctrviz.widgets import Picture
-from ctrviz.widgets.live import both_forms
+from ctrviz.widgets.live import display_live
 
 FOLDER = Path("ctrviz-files")
 
@@ -41,8 +44,8 @@ class Upload:
     def __init__(self) -> None:
         self.button = ipywidgets.FileUpload()
         waiting = (
-            "Nothing has arrived yet. If this line stays after an upload, the file is "
-            "too large for the button: use the file browser."
+            "If this line stays after an upload, the file is too large for the button: "
+            f"drag it into the file browser instead. Earlier uploads are in {FOLDER}."
         )
         self.status = ipywidgets.HTML(banner(waiting, "cv-note"))
         self.button.observe(self._received, "value")
@@ -65,9 +68,16 @@ class Upload:
             )
         self.status.value = banner(words, "cv-note")
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+    def _ipython_display_(self) -> None:
         still = Picture(banner("In a running notebook, an upload button appears here."))
-        return both_forms(self._box, still._repr_html_())
+        display_live(self._box, still._repr_html_(), "To upload a file")
+
+
+def download_link(page: Path) -> HTML:
+    """Return a link that carries a saved page, since no path works in every front end."""
+    address = f"data:text/html;base64,{b64encode(page.read_bytes()).decode()}"
+    words = f"Download {escape(page.name)}"
+    return HTML(tag("a", words, href=address, download=page.name))
 
 
 def _describe(path: Path) -> str:
