@@ -6,9 +6,12 @@ The one setting is CTRVIZ_REPOSITORY, which defaults to the git remote "origin".
 import os
 import re
 import subprocess
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
+from posixpath import dirname, join, normpath, splitext
 from typing import Any
+from urllib.parse import urlsplit
 
 import nbformat
 from hatchling.builders.wheel import WheelBuilder
@@ -21,6 +24,13 @@ PLACEHOLDER = r"REPOSITORY = \"\""  # as it stands in a notebook's JSON
 ANSWER = re.compile(r"\s*<details><summary>(Solution|Reveal).*?</details>", re.S)
 GITHUB = re.compile(
     r"(?:(?:https|ssh)://)?(?:[^@/]+@)?github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?"
+)
+# Code and maths match first, and so pass through whatever they look like.
+LINK = re.compile(
+    r"""(?<!\\)(?P<fence>`+|\$\$?).+?(?P=fence)
+      | \[(?P<words>(?:[^][]|\[[^][]*\])+)\]\((?P<target>[^\s)]+)\)
+      | <a\ href="(?P<href>[^"]+)">(?P<inner>.*?)</a>""",
+    re.S | re.X,
 )
 
 
@@ -46,6 +56,47 @@ def with_address(notebook: str, repository: str | None) -> str:
     return notebook.replace(PLACEHOLDER, filled)
 
 
+def site_of(repository: str) -> str:
+    """Return the address at which GitHub Pages serves the repository."""
+    owner, name = repository.split("/")
+    host = f"{owner}.github.io".lower()
+    return f"https://{host}" if name.lower() == host else f"https://{host}/{name}"
+
+
+def published(target: str, page: str, site: str, metadata: dict[str, Any]) -> str:
+    """Return the address on the site of what `page` links to."""
+    path, _, slug = target.partition("#")
+    linked = splitext(normpath(join(dirname(page), path)))[0] if path else page
+    if not slug:
+        return f"{site}/{linked}.html"
+    # MyST links by one spelling of a heading, and the page's id is another.
+    _, anchor, _ = metadata[linked].get("myst_slugs", {}).get(slug, (0, slug, ""))
+    return f"{site}/{linked}.html#{anchor}"
+
+
+def with_links(notebook: str, locate: Callable[[str], str] | None) -> str:
+    """Point links within the book to where `locate` says, or else keep only their words.
+
+    A notebook travels alone, and Jupyter and Colab each name its headings their own way.
+    """
+
+    def relink(link: re.Match[str]) -> str:
+        target = link["target"] or link["href"]
+        if not target or urlsplit(target).scheme:
+            return link[0]
+        if not locate:
+            return link["words"] or link["inner"]
+        if link["href"]:
+            return f'<a href="{locate(target)}">{link["inner"]}</a>'
+        return f"[{link['words']}]({locate(target)})"
+
+    book = nbformat.reads(notebook, 4)
+    for cell in book.cells:
+        if cell.cell_type == "markdown":
+            cell.source = LINK.sub(relink, cell.source)
+    return nbformat.writes(book)
+
+
 def without_solutions(notebook: str) -> str:
     book = nbformat.reads(notebook, 4)
     for cell in book.cells:
@@ -53,10 +104,15 @@ def without_solutions(notebook: str) -> str:
     return nbformat.writes(book)
 
 
+def unsolved_name(name: str) -> str:
+    """Its own folder keeps it off the branch, and its own name apart in a reader's."""
+    return f"unsolved/{Path(name).stem}_unsolved.ipynb"
+
+
 def links(name: str, wheel: str, repository: str | None) -> str:
     targets = {
         "Notebook": name,
-        "Without solutions": f"unsolved/{name}",
+        "Without solutions": unsolved_name(name),
         "Wheel": wheel,
     }
     anchors = [
@@ -86,9 +142,14 @@ def publish_lesson(
     wheel, repository = build_wheel(root, downloads), find_repository(root)
     source = root / f"{page}.ipynb"
     notebook = with_address(source.read_text(encoding="utf-8"), repository)
+    locate = None
+    if repository:
+        site = site_of(repository)
+        locate = partial(published, page=page, site=site, metadata=app.env.metadata)
+    notebook = with_links(notebook, locate)
     (downloads / source.name).write_text(notebook, encoding="utf-8")
     (downloads / "unsolved").mkdir(exist_ok=True)
-    (downloads / "unsolved" / source.name).write_text(
+    (downloads / unsolved_name(source.name)).write_text(
         without_solutions(notebook), "utf-8"
     )
     bar = links(source.name, wheel, repository)
