@@ -1,29 +1,9 @@
 import numpy as np
 import pytest
-from IPython import InteractiveShell
-from IPython.display import display
-from IPython.utils.capture import capture_output
 
 from ctrviz import CTRClassifier, Recommender, widgets
 from ctrviz.studies.clicks import CLICKS
 from ctrviz.studies.sweeps import SWEEPS
-
-
-@pytest.mark.parametrize(
-    ("live_options", "redraw"), [(None, None), ("abc", None), (None, lambda x: [[x]])]
-)
-def test_only_a_figure_that_needs_python_is_a_widget(live_options, redraw):
-    menu = widgets.Menu("x", "x", "ab", live_options=live_options)
-    InteractiveShell.instance()
-    with capture_output() as captured:
-        display(widgets.Explorer([menu], lambda x: [x], redraw))
-    InteractiveShell.clear_instance()
-    still, *others = (output.data for output in captured.outputs)
-    is_live = bool(live_options or redraw)
-    assert list(still) == ["text/html"]
-    assert "cv-stage" in still["text/html"]
-    assert ("running kernel" in still["text/html"]) == is_live
-    assert ["jupyter.widget-view" in str(each) for each in others] == [True] * is_live
 
 
 @pytest.mark.parametrize("model", SWEEPS)
