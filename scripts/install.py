@@ -1,9 +1,7 @@
 """Install the book's pinned tools, and ctrviz, into .venv. A rerun does only what is new.
 
-It needs nothing installed, and runs on an old Python far enough to refuse it.
+It needs nothing installed. Its syntax is that of Python 3.6, so that it can refuse one.
 """
-
-from __future__ import annotations
 
 import argparse
 import hashlib
@@ -25,7 +23,7 @@ SYSTEMS = (
 )
 
 
-def refusal() -> str | None:
+def refusal() -> "str | None":
     """Say in a line why this Python cannot install the pins, if it cannot."""
     name = platform.python_implementation()
     if sysconfig.get_config_var("Py_GIL_DISABLED"):
@@ -104,7 +102,7 @@ def install(name: str) -> None:
     stamp.write_bytes(wanted)
 
 
-def output(*command: str | Path) -> str:
+def output(*command: "str | Path") -> str:
     """Return what a command prints, or nothing if it is not there."""
     try:
         ran = subprocess.run(command, capture_output=True, text=True, errors="replace")
@@ -113,11 +111,11 @@ def output(*command: str | Path) -> str:
     return ran.stdout.strip()
 
 
-def numbers(version: str) -> tuple[int, ...]:
+def numbers(version: str) -> "tuple[int, ...]":
     return tuple(map(int, re.findall(r"\d+", version)))
 
 
-def dotted(version: tuple[object, ...]) -> str:
+def dotted(version: "tuple[object, ...]") -> str:
     return f"{version[0]}.{version[1]}"
 
 
@@ -125,7 +123,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", default=".venv", choices=REQUIREMENTS)
     folder = parser.parse_args().folder
-    if reason := refusal():
+    reason = refusal()
+    if reason:
         sys.exit(reason)
     try:
         install(folder)

@@ -1,5 +1,6 @@
 """scripts/install.py, with the real pip and venv, and indexes of our own on loopback."""
 
+import ast
 import os
 import platform
 import shutil
@@ -51,6 +52,10 @@ def test_only_systems_with_wheels_are_taken(python, system, words, monkeypatch):
         pretend(patch, python, *system)
         reason = install.refusal()
     assert reason is None if words is None else words in reason
+
+
+def test_an_old_python_can_parse_it():
+    ast.parse(Path(install.__file__).read_bytes(), feature_version=(3, 6))
 
 
 def test_the_readme_names_the_same_pythons():
