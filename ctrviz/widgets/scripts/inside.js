@@ -78,13 +78,6 @@ export function draw({ data, figure, bar, stage }) {
   stage.after(sum.element);
   figure.classList.add("cv-inside");
 
-  // The browser does not know that the controls and the arithmetic cover the window's edges.
-  stage.onkeyup = ({ key, target }) => {
-    if (key !== "Tab") return;
-    target.style.scrollMargin = `${bar.offsetHeight + 8}px 0 ${sum.element.offsetHeight + 8}px`;
-    target.scrollIntoView({ block: "nearest", behavior: "instant" });
-  };
-
   function redraw() {
     const terms = pass.terms(state.name, state.cell);
     const lit = Object.fromEntries(Object.keys(tensors).map((name) => [name, new Set()]));

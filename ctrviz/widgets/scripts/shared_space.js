@@ -2,7 +2,7 @@
 import { makeMap } from "./shared_space_map.js";
 import { histogram, scatter } from "./space_charts.js";
 import { apart, key, onResize } from "./space_marks.js";
-import { kinds, make, panel, percent, range, written } from "./toolkit.js";
+import { kinds, make, panel, percent, range, refill, written } from "./toolkit.js";
 
 const [LISTED, PANEL] = [6, 332];
 const MODES = ["flat", "zoomed", "true"];
@@ -76,7 +76,14 @@ export function draw({ data, bar, stage }) {
     redraw();
   };
 
-  const map = makeMap(data, space);
+  let found;
+  const onPoint = (i) => {
+    readout.textContent = i === undefined
+      ? "Point at a user or a film for its distance, and pick it to centre on it."
+      : `${names[i]} is ${written(found.distance[i])} from ${names[found.chosen]}, ` +
+        `and looks ${written(found.apparent[i])} away on the flat map.`;
+  };
+  const map = makeMap(data, space, { onPoint, onPick: choose });
   const squareKey = key("□", "recommended");
   const keys = make(
     "div",
@@ -90,7 +97,7 @@ export function draw({ data, bar, stage }) {
   const readout = make("div", { role: "status", style: "min-height:2.8em;margin-top:6px" });
   const note = make("div", { className: "cv-note" });
   const picture = panel("", keys, map.element, readout, note);
-  const details = make("div", { className: "cv-stage", tabIndex: -1, style: "width:100%" });
+  const details = make("div", { className: "cv-stage", style: "width:100%" });
   picture.style.width = "100%";
   stage.append(picture, details);
 
@@ -138,16 +145,8 @@ export function draw({ data, bar, stage }) {
 
   const redraw = () => {
     const [chosen, step, mode] = [+centre.value, readStep(), MODES[readMode()]];
-    const found = survey(space, data.flat[step], chosen, step, mode);
+    found = survey(space, data.flat[step], chosen, step, mode);
     map.draw(found, stage.clientWidth || 684);
-    map.element.onclick = (event) => choose(map.under(event));
-    map.element.onpointermove = (event) => {
-      const i = map.under(event);
-      readout.textContent = `${names[i]} is ${written(found.distance[i])} from ${names[chosen]}, ` +
-        `and looks ${written(found.apparent[i])} away on the flat map.`;
-    };
-    readout.textContent =
-      "Point at a user or a film for its distance, and click or tap to centre on it.";
     const counted = isFilm(chosen) ? "viewers" : "films watched";
     picture.firstChild.textContent = `${names[chosen]}: ${counts[chosen]} ${counted}`;
     squareKey.lastChild.textContent = isFilm(chosen) ? "nearest films" : "recommended";
@@ -157,9 +156,7 @@ export function draw({ data, bar, stage }) {
       : `Two of ${K} dimensions. After training they hold ${percent(data.variance)} of the ` +
         "points' spread (variance). Of the ten points that look nearest to one, " +
         `${percent(data.neighbours)} really are, on average.`;
-    const hadFocus = details.contains(document.activeElement);
-    details.replaceChildren(...panels(found));
-    if (hadFocus) details.focus({ preventScroll: true });
+    refill(details, ...panels(found));
   };
   bar.addEventListener("input", redraw);
   onResize(stage, redraw);

@@ -1,9 +1,9 @@
 // The map of shared_space.js. Its dots stay, so that they glide from one place to the next.
+import { pointer } from "./pointer.js";
 import { brief, labeller, landmarks, REACHES } from "./space_labels.js";
 import {
   apart,
   BIG_TRIANGLE,
-  closest,
   filmDot,
   frame,
   radius,
@@ -46,11 +46,18 @@ const circles = ({ width, zoom, x0, y0 }, farthest) => {
   };
 };
 
-export function makeMap({ names, counts, flat }, { all, isFilm, colour }) {
+export function makeMap({ names, counts, flat }, { all, isFilm, colour }, listeners) {
   const dots = all.map((i) => (isFilm(i) ? filmDot(counts[i], colour(i)) : userDot()));
   const [grid, marks] = [shape("g"), shape("g", { "pointer-events": "none" })];
-  const element = shape("svg", { role: "img", style: "overflow:hidden" }, grid, ...dots, marks);
-  let pixels = [];
+  const element = shape("svg", { style: "overflow:hidden" }, grid, ...dots, marks);
+  let [pixels, inView, centre] = [];
+  const point = pointer(element, {
+    label: "Users and films around the chosen one.",
+    dots: () => inView,
+    pixelOf: (i) => pixels[i],
+    origin: () => pixels[centre],
+    ...listeners,
+  });
 
   const writeNames = (view, { chosen, picked }, numbers, isLit, films) => {
     const [x, y] = pixels[chosen];
@@ -94,10 +101,8 @@ export function makeMap({ names, counts, flat }, { all, isFilm, colour }) {
       const [x, y] = pixels[i];
       return x > view.left && x < width && y > 0 && y < view.floor;
     };
-    set(element, {
-      viewBox: `0 0 ${width} ${height}`,
-      "aria-label": `Users and films around ${names[chosen]}. The lists below give the distances.`,
-    });
+    [inView, centre] = [all.filter(isInside), chosen];
+    set(element, { viewBox: `0 0 ${width} ${height}` });
     dots.forEach(({ style }, i) => {
       const size = isWide || isLit(i) ? 1 : 0.7;
       style.transform = `translate(${pixels[i].join("px,")}px) scale(${size})`;
@@ -122,9 +127,10 @@ export function makeMap({ names, counts, flat }, { all, isFilm, colour }) {
         transform: `translate(${pixels[chosen]})`,
       }),
     );
-    const nameable = isWide && mode !== "true" ? all.filter(isFilm).filter(isInside) : [];
+    const nameable = isWide && mode !== "true" ? inView.filter(isFilm) : [];
     writeNames(view, found, numbers, isLit, nameable);
+    point(undefined);
   };
 
-  return { element, draw, under: (event) => closest(element, event, all, (i) => pixels[i]) };
+  return { element, draw };
 }

@@ -1,5 +1,7 @@
 // Draws the points and the lists of neighbours that distances.py computed.
-import { kinds, make, panel, shape } from "./toolkit.js";
+import { picker } from "./picker.js";
+import { pointer } from "./pointer.js";
+import { button, kinds, make, panel, refill, shape, stack } from "./toolkit.js";
 
 export function draw({ data, bar, stage }) {
   const { names, epochs, points } = data;
@@ -11,36 +13,25 @@ export function draw({ data, bar, stage }) {
     return [width / 2 + 180 * x, height / 2 - 180 * y];
   };
 
-  const options = make(
-    "datalist",
-    { id: `${stage.parentElement.id}-names` },
-    ...names.map((value) => make("option", { value })),
-  );
-  const search = make("input", { type: "search", placeholder: "type part of a name" });
-  search.setAttribute("list", options.id);
-  bar.append(make("div", {}, make("label", {}, make("span", {}, "find"), search), options));
-  search.addEventListener("input", () => {
-    const words = search.value.trim().toLowerCase();
-    const lower = names.map((name) => name.toLowerCase());
-    const found = lower.includes(words)
-      ? lower.indexOf(words)
-      : lower.findIndex((name) => name.includes(words));
-    missing.textContent = found < 0 ? `Nothing among these ${names.length} has that name.` : "";
-    if (found >= 0) state.item = found;
-  });
+  const choose = (item) => {
+    state.item = item;
+    redraw();
+  };
+  const search = picker(names, "find", choose);
+  const caption = make("span", { ariaHidden: true }, "find");
+  bar.append(make("div", { className: "cv-find" }, caption, search.element));
 
   const epochBox = make("div");
   const readEpoch = kinds.Slider(epochBox, "epoch", epochs, epochs.length - 1);
-  const play = make("button", { type: "button" }, "Play training");
+  const action = stack(["Play training", "Pause"]);
   const stop = () => {
     state.timer = clearInterval(state.timer);
-    play.textContent = "Play training";
+    action.show(0);
   };
-  play.onclick = () => {
-    if (state.timer) return stop();
+  const play = () => {
     const slider = epochBox.querySelector("input");
     slider.value = (readEpoch() + 1) % epochs.length;
-    play.textContent = "Pause";
+    action.show(1);
     state.timer = setInterval(() => {
       slider.stepUp();
       if (readEpoch() === epochs.length - 1) stop();
@@ -48,56 +39,48 @@ export function draw({ data, bar, stage }) {
     }, 600);
     redraw();
   };
-  if (epochs.length > 1) bar.append(epochBox, make("div", {}, play));
+  const toggle = button(action.element, () => (state.timer ? stop() : play()));
+  if (epochs.length > 1) bar.append(epochBox, make("div", {}, toggle));
+  epochBox.oninput = () => redraw();
 
-  const choose = (item) => {
-    [state.item, search.value, missing.textContent] = [item, "", ""];
-    redraw();
-  };
-  const dots = names.map((name, i) =>
-    shape("circle", {
-      r: 2.8,
-      fill: data.legend[data.group[i]][1],
-      opacity: 0.75,
-      class: "cv-point",
-    }, shape("title", {}, name))
+  const dots = data.group.map((group) =>
+    shape("circle", { r: 2.8, fill: data.legend[group][1], opacity: 0.75, class: "cv-point" })
   );
   const marks = shape("g", { "pointer-events": "none" });
-  const label =
-    `${names.length} items on a plane. The lists beside it give the chosen one's neighbours.`;
-  const map = shape(
-    "svg",
-    { viewBox: `0 0 ${width} ${height}`, width, role: "img", "aria-label": label },
-    ...dots,
-    marks,
-  );
-  map.onclick = ({ clientX, clientY }) => { // the closest dot, so that a finger need not be exact
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(map.getScreenCTM().inverse());
-    const gaps = names.map((_, i) => Math.hypot(at(i)[0] - x, at(i)[1] - y));
-    choose(gaps.indexOf(Math.min(...gaps)));
-  };
+  const map = shape("svg", { viewBox: `0 0 ${width} ${height}`, width }, ...dots, marks);
+  const readout = make("div", { className: "cv-pointed-name", role: "status" });
+  const point = pointer(map, {
+    label: `${names.length} items on a plane.`,
+    dots: () => [...names.keys()],
+    pixelOf: at,
+    origin: () => at(state.item),
+    onPoint: (item) => (readout.textContent = names[item] ?? "Point at a dot for its name."),
+    onPick: choose,
+  });
   const keys = data.legend.filter(([name]) => name).flatMap(([name, colour]) => [
     make("span", { style: `color:${colour}`, ariaHidden: "true" }, "● "),
     `${name}  `,
   ]);
-  const missing = make("div", { role: "status" });
   const picture = panel(
     "",
     map,
+    readout,
     make("div", {}, ...keys),
     make("div", { className: "cv-note" }, data.note),
   );
   picture.style.width = `${width}px`;
-  const lists = make("div", { tabIndex: -1 });
-  stage.append(picture, make("div", {}, missing, lists));
+  const lists = make("div");
+  stage.append(picture, lists);
 
   const redraw = () => {
     dots.forEach((dot, i) => (dot.style.transform = `translate(${at(i).join("px,")}px)`));
     const [x, y] = at(state.item);
-    const hadFocus = lists.contains(document.activeElement);
+    search.show(state.item);
+    point(undefined);
     picture.firstChild.textContent = names[state.item];
     marks.replaceChildren(shape("circle", { cx: x, cy: y, r: 7, class: "cv-mark" }));
-    lists.replaceChildren(
+    refill(
+      lists,
       ...Object.entries(data.measures).map(([measure, byEpoch], dashed) => {
         const { items, values } = byEpoch[readEpoch()];
         const rows = items[state.item].map((other, n) => {
@@ -121,8 +104,7 @@ export function draw({ data, bar, stage }) {
         );
       }),
     );
-    if (hadFocus) lists.focus({ preventScroll: true });
   };
-  bar.addEventListener("input", redraw);
+  stop();
   redraw();
 }

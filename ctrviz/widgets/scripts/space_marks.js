@@ -36,13 +36,6 @@ export const frame = (points, width, height, { left = 0, bottom = 0 } = {}) => {
   };
 };
 
-// Of some points, the one closest to a pointer, so that a finger need not be exact.
-export const closest = (map, { clientX, clientY }, points, pixelOf) => {
-  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(map.getScreenCTM().inverse());
-  const reaches = points.map((point) => apart(pixelOf(point), [x, y]));
-  return points[reaches.indexOf(Math.min(...reaches))];
-};
-
 export const radius = (viewers) => 0.8 + Math.sqrt(viewers) / 3.6;
 export const filmDot = (viewers, fill) =>
   shape("circle", { r: radius(viewers), fill, class: "cv-point" });

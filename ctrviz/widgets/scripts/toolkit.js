@@ -1,8 +1,26 @@
 // What the figures' scripts share: making elements, writing numbers, and the kinds of control.
 export const make = (name, properties = {}, ...children) => {
   const element = Object.assign(document.createElement(name), properties);
+  // After Back or a reload, a browser would restore a control's value without the figure knowing.
+  if ("autocomplete" in element) element.autocomplete = "off";
   element.append(...children);
   return element;
+};
+
+// Replaces an element's children. A focused button hands the focus to the one now in its place.
+export const refill = (element, ...children) => {
+  const buttons = () => [...element.querySelectorAll("button")];
+  const place = buttons().indexOf(document.activeElement);
+  element.replaceChildren(...children);
+  if (place >= 0) (buttons()[place] ?? buttons().at(-1) ?? element).focus({ preventScroll: true });
+};
+
+// Shows one of several wordings, in the room that the largest needs, so that nothing shifts.
+export const stack = (wordings) => {
+  const layers = wordings.map((words) => make("span", {}, ...[words].flat()));
+  const show = (chosen) =>
+    layers.forEach(({ style }, i) => (style.visibility = i === chosen ? "" : "hidden"));
+  return { element: make("span", { className: "cv-stack" }, ...layers), show };
 };
 
 export const set = (element, attributes) => {
@@ -42,10 +60,11 @@ export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduc
 export const kinds = {
   Slider(box, label, labels, start) {
     const input = make("input", { type: "range", min: 0, max: labels.length - 1, value: start });
-    const output = make("b");
-    box.append(make("label", {}, make("span", {}, label, ": ", output), input));
+    const caption = stack(labels.map((words) => [label, ": ", make("b", {}, words)]));
+    box.append(make("label", {}, caption.element, input));
     return () => {
-      input.ariaValueText = output.textContent = labels[input.value];
+      caption.show(input.valueAsNumber);
+      input.ariaValueText = labels[input.value];
       return input.valueAsNumber;
     };
   },

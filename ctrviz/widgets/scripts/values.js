@@ -21,11 +21,14 @@ export function watchValues() {
     if (!tip.isConnected) document.body.append(tip);
     const box = map.getBoundingClientRect();
     const x = box.left + ((column + 0.5) * box.width) / values[0].length;
-    const y = box.top + (row * box.height) / values.length;
     tip.style.left = 0; // so that it takes its natural width
     const room = document.documentElement.clientWidth - tip.offsetWidth;
     tip.style.left = `${clamp(x - tip.offsetWidth / 2, room)}px`;
-    tip.style.top = `${y - tip.offsetHeight - 3}px`;
+    // Above the cell, unless only below does it stay on the map and off what lies beside that.
+    const edge = (row) => box.top + (row * box.height) / values.length;
+    const [above, below] = [edge(row) - tip.offsetHeight - 3, edge(row + 1) + 3];
+    const isBelow = above < box.top && below + tip.offsetHeight <= box.bottom;
+    tip.style.top = `${isBelow ? below : above}px`;
   };
   const show = (map, row, column) => {
     const values = read(map);

@@ -17,5 +17,5 @@ export const withOutcome = (panels, outcome) =>
     "div",
     { className: "cv-cin" },
     make("div", { className: "cv-cin-panels" }, ...panels),
-    make("div", { className: "cv-outcome" }, ...outcome),
+    make("div", { className: "cv-outcome cv-foot" }, ...outcome),
   );

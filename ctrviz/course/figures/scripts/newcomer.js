@@ -42,10 +42,14 @@ export function draw({ data, bar, stage }) {
   const { titles, shadows, legend, tastes } = data;
   const play = player(data);
   const colour = (film) => legend[data.group[film]][1];
-  let [history, result, pointed] = [[]];
+  let [history, result] = [[]];
 
   const add = (film) => update(history.includes(film) ? history : [...history, film]);
   const remove = (film) => update(history.filter((own) => own !== film));
+  const map = makeMap(data, data.popular.slice(0, data.drawn), colour, {
+    onPoint: describe,
+    onPick: add,
+  });
   const startAs = ([name, films]) =>
     button(name, () => {
       update(films);
@@ -61,14 +65,13 @@ export function draw({ data, bar, stage }) {
     ),
     titleSearch(titles, data.popular, {
       isPicked: (film) => history.includes(film),
-      onPoint: point,
+      onPoint: map.point,
       onPick: add,
     }),
   );
 
   const watched = makeHistory(titles, remove);
-  const offers = makeOffers(titles, OFFERED, colour, { onPoint: point, onAdd: add });
-  const map = makeMap(data, data.popular.slice(0, data.drawn), colour);
+  const offers = makeOffers(titles, OFFERED, colour, { onPoint: map.point, onAdd: add });
   const turn = make("div", { className: "cv-turn", oninput: drawPictures });
   const readShadow = kinds.Switch(turn, "shadow", shadows.map(({ name }) => name), 0);
   const readout = make("div", { className: "cv-readout", role: "status" });
@@ -102,8 +105,7 @@ export function draw({ data, bar, stage }) {
     return [written(looks, 1), written(mean(films.map((film) => result.distances[film])), 1)];
   }
 
-  function point(film) {
-    map.point(pointed = film);
+  function describe(film) {
     if (!result.best.length) {
       readout.textContent = titles[film] ?? "You have no place until you have a history.";
     } else if (film === undefined) {
@@ -122,7 +124,7 @@ export function draw({ data, bar, stage }) {
     map.draw({ shadow, trail, history, best: result.best }, width, width > 360 ? 330 : 220);
     note.textContent = `${shadow.about} It shows the ${data.drawn} most watched films, and all ` +
       `${titles.length.toLocaleString("en")} are scored. Bigger dots have more viewers. ` +
-      "Click a dot, or tap it twice, to add its film. Films in bold came with your last change.";
+      "Click a dot, tap it twice, or use the arrow keys and Enter, to add its film. Films in bold came with your last change.";
     const scored = result.ranked.map((film) => ({
       distance: result.distances[film],
       logit: result.logits[film],
@@ -132,7 +134,7 @@ export function draw({ data, bar, stage }) {
     chart.replaceChildren(
       scored.length ? scatter(scored, OFFERED, axes, chartWidth) : "",
     );
-    point(undefined);
+    map.point(undefined);
   }
 
   function update(films) {
@@ -143,14 +145,6 @@ export function draw({ data, bar, stage }) {
     watched.draw(history);
   }
 
-  // A mouse has pointed at a film before it clicks. A finger's first tap only points.
-  map.element.onpointermove = (event) => event.pointerType === "mouse" && point(map.under(event));
-  map.element.onclick = (
-    event,
-  ) => (map.under(event) === pointed ? add(pointed) : point(map.under(event)));
-  for (const { element } of [map, offers]) {
-    element.onpointerleave = ({ pointerType }) => pointerType === "mouse" && point(undefined);
-  }
   update(Object.values(tastes).at(-1));
   onResize(picture, drawPictures);
 }

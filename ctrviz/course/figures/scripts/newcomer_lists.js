@@ -1,5 +1,5 @@
 // The reader's two lists of films: those that they have watched, and those on offer.
-import { button, make, panel, range, written } from "../../../widgets/scripts/toolkit.js";
+import { button, make, panel, range, refill, written } from "../../../widgets/scripts/toolkit.js";
 
 // The latest film comes first, and each is a button that removes it.
 export function makeHistory(titles, onRemove) {
@@ -19,13 +19,11 @@ export function makeHistory(titles, onRemove) {
     return own;
   };
   const draw = (history) => {
-    const focused = [...chips.children].indexOf(document.activeElement);
     element.firstChild.textContent = history.length
       ? `You have watched ${history.length}. Pick one to remove it.`
       : "You have watched nothing yet.";
-    chips.replaceChildren(...history.map(chip).reverse());
-    if (focused < 0) chips.scrollTo(0, 0);
-    else (chips.children[focused] ?? chips.lastChild ?? chips).focus({ preventScroll: true });
+    refill(chips, ...history.map(chip).reverse());
+    if (!chips.contains(document.activeElement)) chips.scrollTo(0, 0);
   };
   return { element, draw };
 }
@@ -50,6 +48,7 @@ export function makeOffers(titles, count, colour, { onPoint, onAdd }) {
     "Your top ten. Pick one to add it.",
     make("div", { className: "cv-offers" }, ...rows, empty),
   );
+  element.onpointerleave = ({ pointerType }) => pointerType === "mouse" && onPoint(undefined);
   element.firstChild.append(make("span", { className: "cv-soft" }, "logit"));
 
   const draw = (best, logits, marksNew) => {

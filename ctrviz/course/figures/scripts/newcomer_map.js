@@ -1,8 +1,8 @@
 // The reader and their trail, among the users and films of one flat shadow.
+import { pointer } from "../../../widgets/scripts/pointer.js";
 import { brief, labeller, landmarks, REACHES } from "../../../widgets/scripts/space_labels.js";
 import {
   BIG_TRIANGLE,
-  closest,
   filmDot,
   frame,
   radius,
@@ -16,20 +16,19 @@ import { prefersStillness, set, shape } from "../../../widgets/scripts/toolkit.j
 const [LANDMARKS, MILLISECONDS_A_STEP] = [4, 140];
 const moved = ([x, y], size = 1) => `translate(${x}px,${y}px) scale(${size})`;
 
-export function makeMap({ titles, viewers, shadows }, drawn, colour) {
+export function makeMap({ titles, viewers, shadows }, drawn, colour, listeners) {
   // These stay, so that they glide from one place to the next.
   const films = drawn.map((film) => filmDot(viewers[film], colour(film)));
   const users = shadows[0].users.map(userDot);
   const you = shape("path", { d: BIG_TRIANGLE, class: "cv-point cv-centre" });
-  const [marks, pointer] = [shape("g"), shape("g")];
+  const marks = shape("g");
   const element = shape(
     "svg",
-    { role: "img", "aria-label": "Your place among the users and films", class: "cv-shadow" },
+    { class: "cv-shadow" },
     shape("g", { opacity: 0.4 }, ...users),
     shape("g", { opacity: 0.6 }, ...films),
     marks,
     you,
-    pointer,
   );
   let [view, pixelOf, shown, footsteps, lastFraming, walking] = [];
 
@@ -97,10 +96,14 @@ export function makeMap({ titles, viewers, shadows }, drawn, colour) {
     walking = you.animate(steps, MILLISECONDS_A_STEP * steps.length);
   };
 
-  const point = (film) => {
-    pointer.replaceChildren();
-    if (film !== undefined) pointer.append(set(ring(pixelOf(film), 10), { class: "cv-pointed" }));
-  };
+  const point = pointer(element, {
+    label: "Your place among the users and films.",
+    dots: () => shown,
+    pixelOf: (film) => pixelOf(film),
+    origin: () => footsteps.at(-1) ?? [view.width / 2, view.height / 2],
+    confirms: true,
+    ...listeners,
+  });
 
-  return { element, draw, walk, point, under: (event) => closest(element, event, shown, pixelOf) };
+  return { element, draw, walk, point };
 }

@@ -13,7 +13,6 @@ export function titleSearch(titles, films, { isPicked, onPoint, onPick }) {
     role: "combobox",
     ariaLabel: "Add a film by its title",
     placeholder: "Add a film that you have watched…",
-    autocomplete: "off",
     spellcheck: false,
   });
   set(input, { "aria-controls": id, "aria-autocomplete": "list" });

@@ -17,7 +17,8 @@ function writeSum(terms) {
 }
 
 export function arithmetic(pass, row) {
-  const element = make("div", { className: "cv-sum", role: "status", tabIndex: 0 });
+  const element = make("div", { className: "cv-sum cv-foot", role: "status", tabIndex: 0 });
+  element.ariaLabel = "How the selected cell was made";
 
   const remark = (name, cell) => {
     if (name === "z") return ` Its sigmoid is the probability, ${pass.probability()}.`;

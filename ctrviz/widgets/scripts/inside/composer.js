@@ -1,6 +1,6 @@
 // The row that the reader composes. `values` holds each field's position among its choices.
+import { picker } from "../picker.js";
 import { make, panel } from "../toolkit.js";
-import { picker } from "./picker.js";
 
 const MOST_LEADERS = 2; // more would fill a phone's window
 

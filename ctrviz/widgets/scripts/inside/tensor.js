@@ -32,7 +32,8 @@ export function tensorView(pass, select) {
   const [canvas, drawing] = [make("canvas"), shape("svg", { "aria-hidden": true })];
   const space = make("div", { className: "cv-space", tabIndex: 0 }, canvas, drawing);
   space.role = "application";
-  space.ariaLabel = "The outer products, as a box of cubes. The arrow keys turn it.";
+  space.ariaLabel = "The outer products, as a box of cubes. The arrow keys turn it. " +
+    "The slice that follows selects its cubes.";
   const [heading, key, reading] = [make("span"), make("span"), make("div", {}, HINT)];
   const swatch = (sign) => make("i", { style: `background:var(${hue(sign)})` });
   const legend = make("div", {}, swatch(1), "positive", swatch(-1), "negative", key);

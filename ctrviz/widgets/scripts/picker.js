@@ -1,6 +1,6 @@
 // Chooses one of a field's values: from a menu, or, among many names, by typing.
-import { clamp, make, set } from "../toolkit.js";
-import { searcher } from "../search.js";
+import { clamp, make, set } from "./toolkit.js";
+import { searcher } from "./search.js";
 
 const [LONGEST_MENU, MOST_MATCHES] = [30, 7];
 
@@ -30,7 +30,7 @@ function menu(names, label, onPick) {
 function finder(names, label, onPick) {
   const id = `cv-${Math.random().toString(36).slice(2)}`;
   const input = make("input", { type: "search", role: "combobox", ariaLabel: label });
-  set(input, { "aria-controls": id, "aria-autocomplete": "list", autocomplete: "off" });
+  set(input, { "aria-controls": id, "aria-autocomplete": "list" });
   Object.assign(input, { placeholder: "type part of a name", spellcheck: false });
   const list = make("div", { id, role: "listbox", ariaLabel: `Matches for ${label}` });
   const nothing = make("div", { role: "status" });
