@@ -100,6 +100,16 @@ def cells(
     return image + box(0, 0, width, height, class_="cv-frame")
 
 
+def readout(
+    values: np.ndarray,
+    width: float,
+    height: float,
+    names: tuple[Sequence[object], Sequence[object]],
+) -> str:
+    """Return a clear sheet that gives the values of what is drawn under it."""
+    return box(0, 0, width, height, fill="transparent", **_readable(values, names))
+
+
 def colour_scale(
     low: float, high: float, weights: bool = False, width: float = 130
 ) -> str:

@@ -9,7 +9,8 @@ from ctrviz.plots.tensors import number
 from ctrviz.widgets import Explorer, Switch
 
 FIELDS, MAPS = 3, 12
-CELL, PITCH, LIMIT = 7.4, 28, 1.0
+CELL, LIMIT = 7, 1.0
+PITCH = (FIELDS + 1) * CELL
 STEPS = {1: "1: merge layer 3", 2: "2: push it into layer 2"}
 
 
@@ -62,10 +63,24 @@ def _panel(title: str, layers: Mapping[str, np.ndarray], share: float) -> str:
             )
             if h < len(filters):
                 size = FIELDS * CELL, len(filters[h]) * CELL
-                card += svg.cells(filters[h], *size, LIMIT, True, names=((), ()))
+                card += svg.cells(filters[h], *size, LIMIT, True)
             parts.append(svg.moved(1 + h * PITCH, top + 19, card))
+        parts.append(svg.moved(1, top + 19, _readout(filters)))
         top += rows * CELL + 30
     parts.append(svg.moved(0, top, svg.colour_scale(-LIMIT, LIMIT, weights=True)))
     count = sum(filters.size for filters in layers.values())
     note = f"One slice's share of the logit is {number(share, 6)}."
     return svg.panel(f"{title}: {count} weights for each slice", parts, top + 30, note)
+
+
+def _readout(filters: np.ndarray) -> str:
+    """Give a row of filters one tab stop. An empty column lies between each two."""
+    spaced = np.pad(filters, ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)
+    table = np.hstack(list(spaced))[:, :-1]
+    columns = [
+        f"filter {h + 1}, column {j + 1}" if j < FIELDS else "between filters"
+        for h in range(len(filters))
+        for j in range(FIELDS + 1)
+    ]
+    height, width = np.multiply(table.shape, CELL)
+    return svg.readout(table, width, height, ((), columns[:-1]))
