@@ -6,12 +6,17 @@ from typing import Any
 
 from IPython.display import display_html
 
+from ctrviz.plots.svg import banner
 from ctrviz.widgets.controls import Control, State
 from ctrviz.widgets.live import LiveView, display_live
 from ctrviz.widgets.markup import Picture, Scene
 
 Frame = Sequence[str]  # panels, as markup
 MAX_FRAMES = 1000
+NO_KERNEL = (
+    "These frames were drawn in advance. To try other settings, you need a running "
+    "kernel: run this cell."
+)
 
 
 class Explorer:
@@ -89,7 +94,7 @@ class Explorer:
 
     def _ipython_display_(self) -> None:
         if self._is_live:
-            without = "These frames were drawn in advance. To try other settings"
-            display_live(self.live.box, self.to_html(), without)
+            note = Picture(banner(NO_KERNEL, "cv-note cv-needs-kernel"))
+            display_live(self.live.box, self.to_html() + note._repr_html_())
         else:
             display_html(self.to_html(), raw=True)

@@ -8,7 +8,6 @@ from IPython.display import display, display_html
 
 from ctrviz.plots.svg import banner, tag
 from ctrviz.widgets.controls import Control, Menu, Slider, State, Switch
-from ctrviz.widgets.markup import Picture
 
 KINDS: dict[type[Control], tuple[Any, dict[str, Any]]] = {
     Slider: (ipywidgets.SelectionSlider, {"continuous_update": False}),
@@ -77,11 +76,11 @@ def _input(control: Control) -> Any:
     return kind(options=["…"], description=control.label, style=style, **extras)
 
 
-def display_live(widget: Any, still: str, without: str) -> None:
+def display_live(widget: Any, still: str) -> None:
     """Show the widget while a kernel serves it, and at other times the markup `still`.
 
     They are two outputs, since a front end that has lost a widget shows an error, and
-    not the output's other forms. `without` opens the sentence that asks for a kernel.
+    not the output's other forms.
     """
     name = f"cv-{widget.model_id}"
     widget.add_class(name)
@@ -91,11 +90,8 @@ def display_live(widget: Any, still: str, without: str) -> None:
         f"body:has({served}) .{name}-still, "
         f"{output}:has(.{name}-still) + {output}:not(:has({served})) {{ display: none }}"
     )
-    words = f"{without}, you need a running kernel: run this cell."
-    note = Picture(banner(words, "cv-note cv-needs-kernel"))._repr_html_()
-    display_html(
-        tag("style", style) + tag("div", still + note, class_=f"{name}-still"), raw=True
-    )
+    still = tag("div", still, class_=f"{name}-still")
+    display_html(tag("style", style) + still, raw=True)
     # By hand, so that a page shows nothing here, where it would show the widget's repr.
     view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}
     display(

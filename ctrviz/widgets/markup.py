@@ -51,10 +51,10 @@ class Scene:
     def to_html(self) -> str:
         name, script = uuid4().hex[:12], SCRIPTS / self.script
         parts = [
+            tag("p", tag("b", UNSCRIPTED), class_="cv-unscripted"),
             tag("div", class_="cv-controls"),
             _stage(self.first),
             tag("script", _pack(self.data), type="text/plain"),
-            tag("p", UNSCRIPTED, class_="cv-unscripted"),
         ]
         call = f"start('{name}', draw);"
         code = link({SCRIPTS / "start.js": "start", script: "draw"}, call)

@@ -43,13 +43,15 @@ class Upload:
 
     def __init__(self) -> None:
         self.button = ipywidgets.FileUpload()
-        waiting = (
-            "If this line stays after an upload, the file is too large for the button: "
-            f"drag it into the file browser instead. Earlier uploads are in {FOLDER}."
-        )
-        self.status = ipywidgets.HTML(banner(waiting, "cv-note"))
         self.button.observe(self._received, "value")
-        self._box = ipywidgets.VBox([self.button, self.status])
+        self.status = ipywidgets.HTML()
+        hint = (  # Jupyter drops a large message, and tells neither side
+            "If no line here names your file after an upload, it is too large for the "
+            f"button: drag it into the file browser instead. Uploads stay in {FOLDER}."
+        )
+        self._box = ipywidgets.VBox(
+            [self.button, self.status, ipywidgets.HTML(banner(hint, "cv-note"))]
+        )
 
     def _received(self, _: Any) -> None:
         if not (files := self.button.value):
@@ -69,8 +71,8 @@ class Upload:
         self.status.value = banner(words, "cv-note")
 
     def _ipython_display_(self) -> None:
-        still = Picture(banner("In a running notebook, an upload button appears here."))
-        display_live(self._box, still._repr_html_(), "To upload a file")
+        still = Picture(banner("Run this cell in a notebook to get an upload button."))
+        display_live(self._box, still._repr_html_())
 
 
 def download_link(page: Path) -> HTML:

@@ -8,7 +8,7 @@ export async function start(name, draw) {
     if (!(event.ctrlKey || event.metaKey || event.shiftKey)) event.stopPropagation();
   });
 
-  const [bar, stage, packed] = figure.children;
+  const [, bar, stage, packed] = figure.children;
   const bytes = Uint8Array.from(atob(packed.textContent), (letter) => letter.charCodeAt(0));
   const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   draw({ data: await new Response(text).json(), figure, bar, stage });
