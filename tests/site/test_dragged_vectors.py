@@ -185,6 +185,8 @@ def test_the_two_rules_can_choose_different_films(show):
 @pytest.mark.parametrize("by", [(-400, -190), (400, -190), (-400, 300), (400, 300)])
 def test_a_point_and_its_name_stay_on_the_plane(show, by):
     page = show(three_points())
+    # Firefox's driver cannot move the mouse out of the window.
+    page.add_style_tag(content="body { margin: 100px 0 0 200px }")
     drag(page, page.locator(".cv-handle").last, "mouse", by)
     plane = page.locator(".cv-panel svg").bounding_box()
     for part in (".cv-handle", ".cv-vector-name"):

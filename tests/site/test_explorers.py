@@ -10,7 +10,8 @@ def test_the_family_map_names_a_mixture_and_links_to_its_lesson(visit):
     figure.get_by_role("radiogroup", name="FM").get_by_label("off").check()
     figure.get_by_role("radiogroup", name="CIN").get_by_label("off").press("ArrowRight")
     expect(figure.locator(".cv-banner b")).to_have_text("xDeepFM")
-    figure.get_by_role("link").click()
+    with page.expect_navigation():
+        figure.get_by_role("link").click()
     expect(page.locator("article h1")).to_contain_text("xDeepFM")
 
 
