@@ -3,6 +3,7 @@
 The one setting is CTRVIZ_REPOSITORY, which defaults to the git remote "origin".
 """
 
+import json
 import os
 import re
 import subprocess
@@ -133,6 +134,14 @@ def build_wheel(root: Path, downloads: Path) -> str:
     return Path(wheel).name
 
 
+def write_notebook(file: Path, notebook: str) -> None:
+    """Write the file, and the script by which _static/downloads.js saves it from disk."""
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(notebook, "utf-8")
+    script = f"saveNotebook({json.dumps(file.name)}, {json.dumps(notebook)});"
+    Path(f"{file}.js").write_text(script, "utf-8")
+
+
 def publish_lesson(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
 ) -> None:
@@ -147,11 +156,9 @@ def publish_lesson(
         site = site_of(repository)
         locate = partial(published, page=page, site=site, metadata=app.env.metadata)
     notebook = with_links(notebook, locate)
-    (downloads / source.name).write_text(notebook, encoding="utf-8")
-    (downloads / "unsolved").mkdir(exist_ok=True)
-    (downloads / unsolved_name(source.name)).write_text(
-        without_solutions(notebook), "utf-8"
-    )
+    write_notebook(downloads / source.name, notebook)
+    write_notebook(downloads / unsolved_name(source.name), without_solutions(notebook))
+    app.add_js_file("downloads.js", loading_method="defer")
     bar = links(source.name, wheel, repository)
     context["body"] = context["body"].replace("</h1>", f"</h1>{bar}", 1)
 

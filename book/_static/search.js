@@ -71,18 +71,25 @@ function snippet(text, marked) {
   return make("p", { className: "context" }, ...pieces.map(mark));
 }
 
-function show(words) {
-  const { best, marked } = search(words);
-  const results = document.getElementById("search-results");
-  for (const { page, heading, address, text } of best) {
+function show(query) {
+  const words = wordsOf(query);
+  const { best, marked } = words.length ? search(words) : { best: [] };
+  const items = best.map(({ page, heading, address, text }) => {
     const link = make("a", { href: address }, heading === page ? page : `${page} › ${heading}`);
-    results.querySelector("ul").append(make("li", {}, link, snippet(text, marked)));
-  }
+    return make("li", {}, link, snippet(text, marked));
+  });
   const pages = best.length === 1 ? "1 page" : `${best.length || "no"} pages`;
-  results.querySelector("[role=status]").textContent = `Found ${pages}.`;
+  document.querySelector("#search-results ul").replaceChildren(...items);
+  document.querySelector("#search-results p").textContent = query && `Found ${pages}.`;
 }
 
 const field = document.querySelector(".bd-search-container input");
 field.value = new URLSearchParams(location.search).get("q") ?? "";
 field.focus();
-if (wordsOf(field.value).length) show(wordsOf(field.value));
+show(field.value);
+// A new query needs no new page. It goes in the address, so that Back returns to it.
+field.form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  history.replaceState(null, "", `?${new URLSearchParams({ q: field.value })}`);
+  show(field.value);
+});
