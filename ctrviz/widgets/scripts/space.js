@@ -48,7 +48,7 @@ export function draw({ data, bar, stage }) {
   );
   const marks = shape("g", { "pointer-events": "none" });
   const map = shape("svg", { viewBox: `0 0 ${width} ${height}`, width }, ...dots, marks);
-  const readout = make("div", { className: "cv-pointed-name", role: "status" });
+  const readout = make("div", { className: "cv-one-line", role: "status" });
   const point = pointer(map, {
     label: `${names.length} items on a plane.`,
     dots: () => [...names.keys()],
@@ -68,6 +68,7 @@ export function draw({ data, bar, stage }) {
     make("div", {}, ...keys),
     make("div", { className: "cv-note" }, data.note),
   );
+  picture.firstChild.classList.add("cv-one-line");
   picture.style.width = `${width}px`;
   const lists = make("div");
   stage.append(picture, lists);
