@@ -12,8 +12,5 @@ export function address(figure) {
       timer = setTimeout(() => history.replaceState(history.state, "", `?${query}`), DELAY);
     }
   };
-  const query = isOurs ? location.search : "";
-  // A link leads to the playground. After Back or a reload, readers return to where they were.
-  const isNew = performance.getEntriesByType("navigation")[0]?.type === "navigate";
-  return { isOurs, query, write, isFollowed: isNew && query.includes("paint=") && !location.hash };
+  return { isOurs, query: isOurs ? location.search : "", write };
 }

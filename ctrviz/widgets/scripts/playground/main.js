@@ -63,5 +63,7 @@ export function draw({ data, figure, bar, stage }) {
   stage.replaceChildren(...panels.map(({ element }) => element));
   timer.play(data.start.playing && !prefersStillness());
   show();
-  if (link.isFollowed) figure.scrollIntoView({ behavior: "instant" });
+  if (link.query.includes("paint=") && !location.hash) {
+    figure.scrollIntoView({ behavior: "instant" });
+  }
 }
