@@ -7,8 +7,12 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 PHRASE = 14  # characters: a longer cell of several words keeps room for a few on a line
-SENTENCE = 10  # words
-COLUMNS = 3  # a table of sentences with more columns is stacked, a row at a time
+SENTENCE = 9  # words
+ROOM = 5  # columns that fit, counting twice each that holds a phrase
+
+
+def is_phrase(text: str) -> bool:
+    return " " in text and len(text) > PHRASE
 
 
 def name_columns(table: nodes.table) -> None:
@@ -22,12 +26,14 @@ def name_columns(table: nodes.table) -> None:
 
 def mark_tables(app: Sphinx, doctree: nodes.document, page: str) -> None:
     for table in doctree.findall(nodes.table):
-        cells = list(table.next_node(nodes.tbody).findall(nodes.entry))
-        for cell in cells:
-            if " " in cell.astext() and len(cell.astext()) > PHRASE:
-                cell["classes"].append("phrase")
-        has_sentences = any(len(cell.astext().split()) >= SENTENCE for cell in cells)
-        if has_sentences and table.next_node(nodes.tgroup)["cols"] > COLUMNS:
+        rows = table.next_node(nodes.tbody).children
+        phrases = [cell for row in rows for cell in row if is_phrase(cell.astext())]
+        for cell in phrases:
+            cell["classes"].append("phrase")
+        # Too wide a table of sentences is stacked, a row at a time. One of numbers scrolls.
+        width = len(rows[0]) + len({cell.parent.index(cell) for cell in phrases})
+        has_sentences = any(len(cell.astext().split()) >= SENTENCE for cell in phrases)
+        if has_sentences and width > ROOM:
             table["classes"].append("stacked")
             name_columns(table)
 

@@ -73,7 +73,10 @@ def test_a_wide_table_of_sentences_is_stacked_only_on_a_phone(phone):
     page = phone("book/reference/ddfl")
     row = page.locator("article tbody tr").first
     assert row.inner_text().split()[:2] == ["Described", "MeFL"]
-    assert row.evaluate("row => row.getBoundingClientRect().right") <= 375
+    tables = page.locator(".pst-scrollable-table-container")
+    assert tables.evaluate_all(
+        "all => all.every(own => own.scrollWidth <= own.clientWidth)"
+    )
     page.set_viewport_size({"width": 1280, "height": 800})
     assert row.inner_text().split()[0] == "MeFL"
 
