@@ -28,6 +28,7 @@ sphinx:
   config:
     templates_path: [book/_templates]
     html_static_path: [book/_static]
+    html_copy_source: false  # publishing.py writes the notebooks, with links that work
     html_css_files: [book.css]
     html_context: {default_mode: auto}
     html_theme_options:
