@@ -36,10 +36,10 @@ def move_all(page):
 
 def leave_and_return(page, link):
     page.evaluate("self.wasHere = true")
-    with page.expect_navigation():
-        page.evaluate(
-            "href => Object.assign(document.createElement('a'), {href}).click()", link
-        )
+    page.evaluate(
+        "href => Object.assign(document.createElement('a'), {href}).click()", link
+    )
+    page.wait_for_url(link)
     page.go_back()
     assert not page.evaluate("self.wasHere"), "The back/forward cache is on."
 

@@ -35,7 +35,7 @@ INSPECT = """(figure) => {
   return {
     faults: Object.keys(checks).filter((fault) => !checks[fault]),
     isWorked: e.matches("button:not(.cv-train), [role=application]"),
-    markup: e.outerHTML.slice(0, 120),
+    markup: `${e.outerHTML.slice(0, 120)} at ${[left, top, right, bottom].map(Math.round)}`,
   };
 }"""
 # What answers to a pointer, or has a tooltip, and is not part of anything that Tab reached.

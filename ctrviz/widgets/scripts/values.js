@@ -55,6 +55,11 @@ export function watchValues() {
   listen("pointermove", point);
   listen("pointerdown", point);
   listen("focusin", ({ target }) => follow(target));
+  listen("keyup", ({ key, target }) => { // Firefox leaves a map that is partly in view as it is
+    if (key === "Tab" && isMap(target)) {
+      target.scrollIntoView({ block: "nearest", behavior: "instant" });
+    }
+  });
   listen("scroll", () => follow(document.activeElement));
   listen("cv-values", ({ target }) => target === shown && !tip.hidden && write(target));
   listen("keydown", (event) => {
