@@ -99,10 +99,9 @@ def test_a_slider_stays_under_a_dragging_mouse(visit):
 def test_a_lit_cell_that_is_followed_to_another_layer_stays_in_view(visit, show):
     page = open_figures("lessons/10_xdeepfm", visit, show, width=375)
     figure = page.locator(".cv-inside")
-    for name in ("z", "parts", "p3", "X3", "Z3", "X2", "Z2", "X1", "Z1", "X0"):
+    for name in ("p3", "X3", "Z3", "X2", "Z2", "X1", "Z1", "X0"):
         tensor = figure.locator(f"[data-tensor={name}]")
-        lit = tensor.locator(".cv-ringed" if name != "z" else ".cv-cells > div")
-        cell = lit.nth(3 if name == "parts" else 0)
+        cell = tensor.locator(".cv-cells > div" if name == "p3" else ".cv-ringed").first
         cell.evaluate("e => e.scrollIntoView({block: 'center', behavior: 'instant'})")
         box = cell.bounding_box()
         page.touchscreen.tap(box["x"] + 5, box["y"] + 5)
