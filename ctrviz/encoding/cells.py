@@ -24,7 +24,8 @@ def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     if isinstance(values, pd.Categorical):
         if len(values) > len(values.categories):
             return values.codes, values.categories
-        used, positions = np.unique(np.append(values.codes, -1), return_inverse=True)
+        with_blank = np.append(values.codes, np.int8(-1))
+        used, positions = np.unique(with_blank, return_inverse=True)
         return positions[:-1] - 1, values.categories[used[1:]]
     if is_plain_integer(column) and len(column):
         numbers = column.to_numpy(dtype=np.int64)

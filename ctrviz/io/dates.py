@@ -63,7 +63,7 @@ def as_times(values: pd.Index, name: Any, *, utc: bool = False) -> pd.DatetimeIn
             values.tz_convert(None) if utc and values.tz else values.tz_localize(None)
         )
     filled = values.notna() & (values != "")
-    times = np.full(len(values), np.datetime64("NaT"), "M8[us]")
+    times = np.full(len(values), np.datetime64("NaT", "us"))
     if infer_dtype(cells := values[filled]) in ("integer", "floating"):
         times[filled] = from_numbers(cells.to_numpy(float))
     else:
@@ -82,7 +82,7 @@ def as_times(values: pd.Index, name: Any, *, utc: bool = False) -> pd.DatetimeIn
 
 def from_numbers(numbers: np.ndarray) -> np.ndarray:
     """Read 20161031, or a Unix time in any unit. Other numbers give blanks."""
-    times = np.full(len(numbers), np.datetime64("NaT"), "M8[us]")
+    times = np.full(len(numbers), np.datetime64("NaT", "us"))
     for per_second in UNIX_UNITS.values():
         seconds = numbers / per_second
         is_unix = (seconds >= UNIX_RANGE[0]) & (seconds < UNIX_RANGE[1])
