@@ -136,11 +136,11 @@ def test_by_keyboard_alone(show, scene, model):
     assert_is_pythons(page, model, [second])
 
     best = offers(page)[0][0]
-    keys("Tab", "Tab", "Tab", "Enter")  # past the one film and the shadows
+    keys(*["Tab"] * 4, "Enter")  # past the one film, the shadows and the map
     assert_is_pythons(page, model, [second, best])
     expect(page.locator(".cv-offers button").first).to_be_focused()
 
-    keys("Shift+Tab", "Shift+Tab", "Enter")
+    keys(*["Shift+Tab"] * 3, "Enter")
     assert_is_pythons(page, model, [best])
     expect(page.locator(".cv-history button")).to_be_focused()
 

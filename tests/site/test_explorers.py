@@ -44,5 +44,5 @@ def test_the_space_gives_true_distances_and_follows_a_neighbour(visit):
     film = nearest.locator("button span").first.inner_text().removeprefix("1. ")
     nearest.locator("button").first.press("Enter")
     expect(title).to_contain_text(film)
-    figure.get_by_role("img").first.tap()
+    figure.get_by_role("application").tap()
     expect(title).not_to_contain_text(film)

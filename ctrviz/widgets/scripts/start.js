@@ -1,4 +1,6 @@
 // Unpacks a figure's data, and hands it to the script that draws the figure.
+import { keepSteady } from "./steady.js";
+
 export async function start(name, draw) {
   // A notebook may show one output twice, so each copy of the script claims one figure.
   const figure = document.querySelector(`[data-awaits="${name}"]`);
@@ -12,5 +14,6 @@ export async function start(name, draw) {
   const bytes = Uint8Array.from(atob(packed.textContent), (letter) => letter.charCodeAt(0));
   const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   draw({ data: await new Response(text).json(), figure, bar, stage });
+  keepSteady(figure, bar);
   figure.removeAttribute("aria-busy");
 }
