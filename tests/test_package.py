@@ -117,6 +117,7 @@ def test_the_first_cell_installs_only_when_needed_and_never_by_name(
     tmp_path, monkeypatch
 ):
     installed = []
+    monkeypatch.setenv("CTRVIZ_DEVICE", "cpu")  # the cell sets it, and this undoes that
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
         subprocess, "check_call", lambda command: installed.append(command[-1])

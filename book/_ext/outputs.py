@@ -7,6 +7,13 @@ from typing import Any
 from jupyter_client import KernelManager
 from sphinx.application import Sphinx
 
+# The pages' kernels inherit these. A warning fails the build, and even on a CPU PyTorch
+# warns of an old GPU or driver.
+KERNEL_SETTINGS = {
+    "TQDM_DISABLE": "1",
+    "CTRVIZ_DEVICE": "cpu",
+    "PYTHONWARNINGS": "ignore:CUDA initialization,ignore:::torch.cuda",
+}
 MATHS_AND_MARK = re.compile(r'<span class="math [^>]*>[^<]*</span>[.,;:?)]+')
 
 
@@ -32,7 +39,7 @@ def keep_punctuation(
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    os.environ["TQDM_DISABLE"] = "1"  # the lessons' kernels inherit it
+    os.environ.update(KERNEL_SETTINGS)
     KernelManager.transport_encryption.default_value = "auto"  # else each kernel warns
     app.connect("html-page-context", choose_scripts, priority=900)
     app.connect("html-page-context", keep_punctuation)

@@ -7,10 +7,11 @@ import sys
 import warnings
 from pathlib import Path
 
-import jupytext
+import nbformat
 import pytest
 import torch
 
+from book._ext.outputs import KERNEL_SETTINGS
 from ctrviz import CTRClassifier
 from ctrviz.training.device import choose_device
 
@@ -18,9 +19,6 @@ ROOT = Path(__file__).parents[2]
 OLD_DRIVER = "The NVIDIA driver on your system is too old (found version 11040)."
 OLD_CARD = "Found GPU0 Tesla V100 which is of compute capability (CC) 7.0."
 NO_KERNEL = "CUDA error: no kernel image is available for execution on the device"
-PAGES = [*ROOT.glob("lessons/*.ipynb")] + [
-    page for page in ROOT.glob("book/**/*.md") if b"{code-cell}" in page.read_bytes()
-]
 
 
 def working():
@@ -113,27 +111,24 @@ def test_the_environment_decides_only_what_auto_means(machine, monkeypatch):
     assert choose_device("cuda").type == "cuda"
 
 
-def test_the_course_keeps_to_the_cpu_and_is_silent_about_the_gpu():
+def test_a_lesson_keeps_to_the_cpu(machine, monkeypatch):
+    machine(working)
+    monkeypatch.setattr(os, "environ", {})
+    cells = nbformat.read(ROOT / "lessons" / "01_history.ipynb", 4).cells
+    assert choose_device("auto").type == "cuda"
+    exec(next(cell.source for cell in cells if cell.cell_type == "code"), {})
+    assert choose_device("auto").type == "cpu"
+
+
+def test_the_build_keeps_to_the_cpu_and_is_silent_about_the_gpu():
     code = f"""
 import warnings, torch
 from ctrviz.training.device import choose_device
 torch.ones = lambda *size, device: torch.zeros(*size)  # every device works
-assert choose_device("auto").type == "cuda"
-import ctrviz.course
 assert choose_device("auto").type == "cpu"
 warnings.warn("CUDA initialization: {OLD_DRIVER}")
 warnings.warn_explicit("{OLD_CARD}", UserWarning, "", 1, module="torch.cuda")
 """
-    environment = {k: v for k, v in os.environ.items() if k != "CTRVIZ_DEVICE"}
-    ran = subprocess.run(
-        [sys.executable, "-c", code], env=environment, capture_output=True, text=True
-    )
+    command, environment = [sys.executable, "-c", code], os.environ | KERNEL_SETTINGS
+    ran = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert (ran.returncode, ran.stderr) == (0, "")
-
-
-@pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.stem)
-def test_a_page_imports_the_course_before_it_computes(page):
-    cells = jupytext.read(page).cells
-    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
-    before, _ = re.split(r"(?:import|from) ctrviz\.course", code, maxsplit=1)
-    assert not re.search(r"\.fit\(|\.backward\(|compare\(|load\(|widgets\.", before)
