@@ -11,6 +11,7 @@ from functools import partial
 
 import nbformat
 import pytest
+from jupyterlab.labapp import LabApp
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browsers import launch
@@ -18,9 +19,11 @@ from tests.browsers import launch
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 OPTIONS = (
     "--no-browser --allow-root --ip=127.0.0.1 --expose-app-in-browser "
-    "--LabApp.extension_manager=readonly --LabApp.news_url=None "
+    "--LabApp.news_url=None "
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"
 )
+if hasattr(LabApp, "extension_manager"):  # which from version 4 would ask PyPI
+    OPTIONS += " --LabApp.extension_manager=readonly"
 PATIENCE = 120_000  # milliseconds, since cells train models
 
 
