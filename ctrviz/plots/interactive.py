@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 import plotly.io
-from IPython.display import display
+from IPython.display import display_html
 
 from ctrviz.analysis.space import Projection, Space
 from ctrviz.estimators.classifier import CTRClassifier
@@ -22,9 +22,8 @@ class Figure(go.Figure):
     def show(self, *args: Any, **kwargs: Any) -> None:
         if args or kwargs or "plotly_mimetype" not in plotly.io.renderers.default:
             super().show(*args, **kwargs)
-        else:  # that renderer sends only data, so send plotly.js too
-            markup = {"text/html": self.to_html(full_html=False)}
-            display(self._repr_mimebundle_() | markup, raw=True)
+        else:  # that renderer sends only data, where this brings plotly.js too
+            display_html(self.to_html(full_html=False), raw=True)
 
     _ipython_display_ = show
 
