@@ -37,6 +37,8 @@ def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
             )
     if column.dtype == object and infer_dtype(column).startswith("mixed"):
         values = np.fromiter(map(_hashable, column), object, len(column))
+    if type(values) is pd.arrays.NumpyExtensionArray:  # of which pandas 2 would warn
+        values = np.asarray(values)
     positions, cells = pd.factorize(values)
     dtype = (
         object if column.dtype == object else None

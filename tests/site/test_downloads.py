@@ -15,6 +15,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from book.serve import SITE
+from tests.browsers import chosen
 
 ROOT = Path(__file__).parents[2]
 LESSONS = sorted((ROOT / "lessons").glob("*.ipynb"))
@@ -116,6 +117,8 @@ def test_the_sites_own_downloads_have_no_link_that_needs_the_site():
 
 @pytest.mark.parametrize("served", [True, False], ids=["served", "from disk"])
 def test_the_two_notebooks_download_under_two_names(visit, served):
+    if chosen() == "firefox" and not served:
+        pytest.skip("Firefox saves a blob, but its driver tells of no download")
     page = visit("lessons/03_crosses", served)
     saved = {}
     for link in page.locator(".lesson-links a[download]").all():
