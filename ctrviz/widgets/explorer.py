@@ -94,7 +94,7 @@ class Explorer:
 
     def _ipython_display_(self) -> None:
         if self._is_live:
-            note = Picture(banner(NO_KERNEL, "cv-note cv-needs-kernel"))
-            display_live(self.live.box, self.to_html() + note._repr_html_())
+            note = banner(NO_KERNEL, "cv-note cv-needs-kernel")
+            display_live(self.live.box, self.to_html() + note)
         else:
             display_html(self.to_html(), raw=True)

@@ -1,7 +1,5 @@
 // A point in an SVG drawing that the reader drags, by mouse, finger or arrow keys.
-import { set, shape } from "./toolkit.js";
-
-const STEPS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+import { ARROWS, set, shape } from "./toolkit.js";
 
 // `onMove(x, y, isDragged)` gets the place that the reader wants, in the drawing's units. The point
 // goes only where `place(x, y, words)` puts it, and the words tell a screen reader where that is.
@@ -28,9 +26,9 @@ export function handle({ label, colour, step = 6, onMove }) {
   // Browsers ignore touch-action inside a drawing, and would scroll the page.
   element.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
   element.onkeydown = (event) => {
-    if (!(event.key in STEPS)) return;
+    if (!(event.key in ARROWS)) return;
     event.preventDefault();
-    onMove(...here.map((at, axis) => at + step * STEPS[event.key][axis]));
+    onMove(...here.map((at, axis) => at + step * ARROWS[event.key][axis]));
   };
 
   const place = (x, y, words = "") => {

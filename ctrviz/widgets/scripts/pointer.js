@@ -1,7 +1,5 @@
 // Points at and picks one of a map's dots: by mouse, by finger, or by keys from one tab stop.
-import { set, shape } from "./toolkit.js";
-
-const WAYS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+import { ARROWS, set, shape } from "./toolkit.js";
 
 // Of some dots, the one that costs least. There is none if all cost Infinity.
 const cheapest = (dots, cost) => {
@@ -51,7 +49,7 @@ export function pointer(map, { label, dots, pixelOf, origin, onPoint, onPick, co
     else onPick(dot);
   };
   map.onkeydown = (event) => {
-    if (event.key in WAYS) point(next(WAYS[event.key]) ?? pointed);
+    if (event.key in ARROWS) point(next(ARROWS[event.key]) ?? pointed);
     else if (["Enter", " "].includes(event.key) && pointed !== undefined) onPick(pointed);
     else return;
     event.preventDefault();

@@ -48,6 +48,14 @@ export const panel = (title, ...children) =>
 export const button = (label, onclick) =>
   make("button", { type: "button", className: "cv-button", onclick }, label);
 
+// Each arrow key's way on the screen, as [right, down].
+export const ARROWS = {
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+};
+
 export const range = (length) => Array.from({ length }, (_, i) => i);
 export const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 export const largest = (values) => values.reduce((top, value) => Math.max(top, Math.abs(value)), 0);

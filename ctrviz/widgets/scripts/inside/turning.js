@@ -1,8 +1,7 @@
 // Turns something by drag or by arrow keys. A finger that starts up or down scrolls the page
 // instead, and one that starts sideways then turns it both ways.
-import { clamp } from "../toolkit.js";
+import { ARROWS, clamp } from "../toolkit.js";
 
-const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const [DEGREES_A_KEY, DEGREES_A_PIXEL, STEEPEST] = [10, 0.45, 75];
 const LEAST_DRAG = 5; // in pixels; anything shorter is a tap
 
@@ -35,7 +34,7 @@ export function turning(element, start, { onTurn, onTap }) {
   element.onclick = (event) => isDrag || onTap(event);
   element.onkeydown = (event) => {
     if (event.key === "Home") turn(start.yaw - angles.yaw, start.pitch - angles.pitch);
-    else if (event.key in KEYS) turn(...KEYS[event.key].map((way) => way * DEGREES_A_KEY));
+    else if (event.key in ARROWS) turn(...ARROWS[event.key].map((way) => way * DEGREES_A_KEY));
     else return;
     event.preventDefault();
   };
